@@ -1,0 +1,69 @@
+/* What an lcl_array is, and what the public functions share in making one. */
+#ifndef LCX_HANDLE_H
+#define LCX_HANDLE_H
+
+#include "base/integer.h"
+#include "luacl.h"
+#include "schedule/schedule.h"
+
+#include <inttypes.h>
+
+/* A view of a node, or a scalar, which has no context or node. */
+struct lcl_array {
+    lcl_context *context;
+    Node *node;
+    Layout layout;
+    lcl_value scalar;
+    bool read_only;
+    int depth; /* of the scope that owns it, or 0 */
+    lcl_array *older, *newer;
+};
+
+/* Messages from the functions below start with `name`. */
+
+/* Whether `array` is neither NULL nor a scalar. */
+bool lcx_is_array(const lcl_array *array, const char *name);
+
+/* Whether it is that, and not a read-only view. */
+bool lcx_is_writable(const lcl_array *array, const char *name);
+
+/* Whether `context` is not NULL, and can compute in `dtype`. */
+bool lcx_supports(const lcl_context *context, lcl_dtype dtype, const char *name);
+
+/* Makes an axis that counts from the end count from the start. False if there is no such axis. */
+bool lcx_resolve_axis(int *axis, int ndim, const char *name);
+
+/* The same for a position. */
+bool lcx_resolve_index(int64_t *index, int64_t length);
+
+/* The type that holds both. */
+lcl_dtype lcx_common_dtype(const lcl_context *context, lcl_dtype a, lcl_dtype b);
+
+/* A handle on all of `node`, in the shape of `layout`. It takes over the reference to `node`, which
+ * may be NULL after a failure. The caller holds the lock, if the node has operands. */
+lcl_array *lcx_wrap(lcl_context *context, Node *node, const Layout *layout);
+
+/* Another view of the same node. */
+lcl_array *lcx_view(const lcl_array *array, const Layout *layout);
+
+/* A new node of `kind` in the shape of `shape`, whose first operand is `source` as `operand_dtype`.
+ * It has room for a second. The caller fills in the rest. */
+lcl_array *lcx_derive(const lcl_array *source, lcl_dtype operand_dtype, NodeKind kind, const Layout *shape);
+
+/* An array whose storage holds nothing yet. */
+lcl_array *lcx_allocate_array(lcl_context *context, lcl_dtype dtype, const Layout *shape);
+
+/* 0, 1, 2, ... in row-major order. */
+lcl_array *lcx_positions(lcl_context *context, lcl_dtype dtype, const Layout *shape);
+
+/* Each element's position on `axis`, in a shape that broadcasts with `shape`. */
+lcl_array *lcx_axis_positions(lcl_context *context, const Layout *shape, int axis);
+
+/* `array` with `length` positions on `axis`, where position n is the old n + `shift`. Past the old
+ * ends it goes on as `border` says, or holds `value`. */
+lcl_array *lcx_shift(const lcl_array *array, int axis, int64_t shift, int64_t length, lcl_pad_mode border, lcl_value value);
+
+/* Lays `array` out flat if `*axis` is LCL_NO_AXIS, and resolves the axis. Call it within a scope. */
+const lcl_array *lcx_along(const lcl_array *array, int *axis, const char *name);
+
+#endif

@@ -1,0 +1,165 @@
+/* The luacl program: Lua 5.4 with the module loaded as `cl`. */
+#include "luacl_lua.h"
+
+#include <lauxlib.h>
+#include <lualib.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char usage[] = "usage: luacl [options] [script [args]]\n"
+                            "  -e CODE        run CODE\n"
+                            "  -              run standard input\n"
+                            "  --             stop reading options\n"
+                            "  --device NAME  use this device: gpu, cpu, an index or part of a name\n"
+                            "  --devices      list the devices\n"
+                            "  -v, --version  print the version\n"
+                            "  -h, --help     print this text\n";
+
+typedef struct {
+    int count;
+    char **words;
+    int script; /* its position in `words`, or `count` if there is none */
+    bool has_code;
+} CommandLine;
+
+static bool is(const char *word, const char *option) { return strcmp(word, option) == 0; }
+
+static int list_devices(void) {
+    lcl_device_info devices[64];
+    int count = lcl_devices(devices, 64);
+    if (count == 0) fprintf(stderr, "luacl: %s\n", lcl_error());
+    for (const lcl_device_info *device = devices; device < devices + count; device++)
+        printf("%d: %s (%s, %s, %d compute units, %.1f GiB%s)\n", device->index, device->name, device->type, device->platform,
+               device->compute_units, (double)device->memory / (1 << 30), device->fp64 ? "" : ", no float64");
+    return count ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+_Noreturn static void refuse_option(const char *problem, const char *option) {
+    fprintf(stderr, "luacl: %s '%s'\n%s", problem, option, usage);
+    exit(EXIT_FAILURE);
+}
+
+/* Acts on the options that need no Lua, some of which end the program. */
+static CommandLine read_options(int count, char **words) {
+    CommandLine line = {count, words, 1, false};
+    while (line.script < count && words[line.script][0] == '-' && words[line.script][1]) {
+        const char *option = words[line.script++];
+        if (is(option, "--")) break;
+        if (is(option, "--devices")) exit(list_devices());
+        if (is(option, "-h") || is(option, "--help")) exit(fputs(usage, stdout) < 0);
+        if (is(option, "-v") || is(option, "--version")) exit(puts("luacl " LCL_VERSION " (" LUA_RELEASE ")") < 0);
+        bool takes_next = is(option, "-e") || is(option, "--device");
+        if (takes_next && line.script == count) refuse_option("a value must follow", option);
+        if (takes_next) line.script++;
+        if (option[1] == 'e') line.has_code = true;
+        else if (takes_next) setenv("LUACL_DEVICE", words[line.script - 1], true);
+        else if (strncmp(option, "--device=", 9) == 0) setenv("LUACL_DEVICE", option + 9, true);
+        else refuse_option("unknown option", option);
+    }
+    return line;
+}
+
+/* Some drivers crash if the process ends while they are still building or running a kernel. */
+static int exit_when_idle(lua_State *L) {
+    int count = lua_gettop(L);
+    lua_pushvalue(L, lua_upvalueindex(2));
+    if (lua_pcall(L, 0, 0, 0) != LUA_OK) lua_pop(L, 1);
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    lua_call(L, count, 0);
+    return 0;
+}
+
+static void open_libraries(lua_State *L) {
+    luaL_openlibs(L);
+    luaL_requiref(L, "luacl", luaopen_luacl, false);
+    lua_getglobal(L, "os");
+    lua_getfield(L, -1, "exit");
+    lua_getfield(L, -3, "sync");
+    lua_pushcclosure(L, exit_when_idle, 2);
+    lua_setfield(L, -2, "exit");
+    lua_pop(L, 1);
+    lua_setglobal(L, "cl");
+}
+
+static void set_arguments(lua_State *L, const CommandLine *line) {
+    int zero = line->script < line->count ? line->script : 0;
+    lua_newtable(L);
+    for (int n = 0; n < line->count; n++) {
+        lua_pushstring(L, line->words[n]);
+        lua_rawseti(L, -2, n - zero);
+    }
+    lua_setglobal(L, "arg");
+}
+
+static void search_beside(lua_State *L, const char *script) {
+    const char *slash = strrchr(script, '/');
+    const char *folder = lua_pushlstring(L, script, slash ? (size_t)(slash + 1 - script) : 0);
+    lua_getglobal(L, "package");
+    lua_getfield(L, -1, "path");
+    lua_pushfstring(L, "%s?.lua;%s?/init.lua;%s", folder, folder, lua_tostring(L, -1));
+    lua_setfield(L, -3, "path");
+    lua_pop(L, 3);
+}
+
+static int add_traceback(lua_State *L) {
+    luaL_traceback(L, L, luaL_tolstring(L, 1, NULL), 1);
+    return 1;
+}
+
+/* Calls a chunk that was loaded with this status. */
+static void run_chunk(lua_State *L, int status, char **arguments, int count) {
+    if (status != LUA_OK) lua_error(L);
+    lua_pushcfunction(L, add_traceback);
+    lua_insert(L, -2);
+    luaL_checkstack(L, count, "too many arguments");
+    for (int n = 0; n < count; n++) lua_pushstring(L, arguments[n]);
+    if (lua_pcall(L, count, 0, -count - 2) != LUA_OK) lua_error(L);
+    lua_pop(L, 1);
+}
+
+static void run_code_options(lua_State *L, const CommandLine *line) {
+    for (int n = 1; n < line->script; n++) {
+        const char *option = line->words[n];
+        const char *value = is(option, "-e") || is(option, "--device") ? line->words[++n] : option + 2;
+        if (option[1] == 'e') run_chunk(L, luaL_loadbuffer(L, value, strlen(value), "=(command line)"), NULL, 0);
+    }
+}
+
+static int run(lua_State *L) {
+    const CommandLine *line = lua_touserdata(L, 1);
+    lua_gc(L, LUA_GCGEN, 0, 0); /* as in lua; most arrays die young */
+    open_libraries(L);
+    set_arguments(L, line);
+    run_code_options(L, line);
+    if (line->script < line->count) {
+        const char *script = line->words[line->script];
+        bool from_input = is(script, "-") && !is(line->words[line->script - 1], "--");
+        if (!from_input) search_beside(L, script);
+        run_chunk(L, luaL_loadfile(L, from_input ? NULL : script), line->words + line->script + 1, line->count - line->script - 1);
+    } else if (!line->has_code) {
+        run_chunk(L, luaL_loadfile(L, NULL), NULL, 0);
+    }
+    return 0;
+}
+
+int main(int count, char **words) {
+    CommandLine line = read_options(count, words);
+    if (line.script >= count && !line.has_code && isatty(STDIN_FILENO)) {
+        fputs(usage, stderr);
+        return EXIT_FAILURE;
+    }
+    lua_State *L = luaL_newstate();
+    if (!L) {
+        fputs("luacl: not enough memory\n", stderr);
+        return EXIT_FAILURE;
+    }
+    lua_pushcfunction(L, run);
+    lua_pushlightuserdata(L, &line);
+    int status = lua_pcall(L, 1, 0, 0);
+    if (status != LUA_OK) fprintf(stderr, "luacl: %s\n", lua_tostring(L, -1));
+    lua_close(L);
+    return status == LUA_OK ? EXIT_SUCCESS : EXIT_FAILURE;
+}

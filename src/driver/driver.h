@@ -1,0 +1,69 @@
+/* All that luacl asks of a device. Work runs in the order of the calls, and no size is zero. */
+#ifndef LCX_DRIVER_H
+#define LCX_DRIVER_H
+
+#include "luacl/context.h"
+
+#define MAX_DEVICES 64
+#define MAX_ARGUMENTS 128 /* of 8 bytes: OpenCL promises 1,024 bytes */
+
+typedef struct Driver Driver;
+typedef struct Queue Queue;
+typedef struct Memory Memory;
+typedef struct Kernel Kernel;
+
+typedef struct {
+    lcl_device_info info;
+    const Driver *driver;
+    void *handle;
+    char version[256]; /* changes whenever a saved kernel might not load */
+    bool is_gpu;
+    bool shares_host_memory;
+    bool has_ptx;          /* NVIDIA's inline assembly, with warp shuffles */
+    bool has_atomics64;
+    bool rounds_correctly; /* float division and square root can */
+    int max_group;         /* work-items */
+} Device;
+
+typedef struct {
+    union {
+        Memory *memory;
+        uint64_t bits;
+    } as;
+    unsigned bytes; /* of a scalar; 0 for memory */
+} Argument;
+
+typedef struct {
+    void *data;
+    size_t bytes;
+} Binary;
+
+struct Driver {
+    /* Each fills in up to `capacity` entries and returns how many. */
+    int (*platforms)(lcl_platform_info *platforms, int capacity);
+    int (*devices)(Device *devices, int capacity);
+
+    Queue *(*open)(const Device *device, bool fast_math);
+    void (*close)(Queue *queue);
+    lcl_status (*finish)(Queue *queue);
+
+    Memory *(*allocate)(Queue *queue, size_t bytes);
+    void (*release)(Memory *memory);
+    /* These two wait. */
+    lcl_status (*write)(Queue *queue, Memory *memory, size_t offset, const void *data, size_t bytes);
+    lcl_status (*read)(Queue *queue, Memory *memory, size_t offset, void *data, size_t bytes);
+    /* Zeroes the first `bytes`, a multiple of 8. */
+    lcl_status (*clear)(Queue *queue, Memory *memory, size_t bytes);
+
+    /* The one kernel that a source text defines, or that `save` gave. */
+    Kernel *(*build)(Queue *queue, const char *source);
+    Kernel *(*restore)(Queue *queue, Binary binary);
+    /* The caller frees the data, which is NULL on failure. */
+    Binary (*save)(Kernel *kernel);
+    void (*discard)(Kernel *kernel);
+    lcl_status (*launch)(Queue *queue, Kernel *kernel, const Argument *arguments, int count, size_t groups, size_t group_size);
+};
+
+extern const Driver lcx_opencl_driver;
+
+#endif

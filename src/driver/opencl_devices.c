@@ -1,0 +1,94 @@
+#include "driver/opencl_devices.h"
+
+#include "base/integer.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+#define MAX_PLATFORMS 16
+
+/* Drivers start up inside their first query, which some can't do on two threads at once. */
+static pthread_mutex_t query_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static int list_platforms(cl_platform_id *platforms) {
+    cl_uint count = 0;
+    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS) return 0;
+    return (int)smaller(count, MAX_PLATFORMS);
+}
+
+/* A string too long for `text` is cut, where the driver would refuse it. */
+static void platform_text(cl_platform_id platform, cl_platform_info name, char *text, int size) {
+    char whole[1024] = "";
+    clGetPlatformInfo(platform, name, sizeof whole, whole, NULL);
+    snprintf(text, (size_t)size, "%.*s", size - 1, whole);
+}
+
+static uint64_t device_number(cl_device_id device, cl_device_info name) {
+    uint64_t number = 0;
+    clGetDeviceInfo(device, name, sizeof number, &number, NULL);
+    return number;
+}
+
+static bool has_extension(cl_device_id device, const char *name) {
+    char extensions[16384] = "";
+    clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL);
+    return strstr(extensions, name) != NULL;
+}
+
+static void name_device(Device *device, cl_platform_id platform, cl_device_id id) {
+    char name[1024] = "", driver[1024] = "", version[128];
+    clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof name, name, NULL);
+    clGetDeviceInfo(id, CL_DRIVER_VERSION, sizeof driver, driver, NULL);
+    platform_text(platform, CL_PLATFORM_VERSION, version, sizeof version);
+    platform_text(platform, CL_PLATFORM_NAME, device->info.platform, sizeof device->info.platform);
+    snprintf(device->info.name, sizeof device->info.name, "%.127s", name);
+    snprintf(device->version, sizeof device->version, "%s; %.120s", version, driver);
+}
+
+static Device describe(cl_platform_id platform, cl_device_id id) {
+    Device device = {.driver = &lcx_opencl_driver, .handle = id};
+    name_device(&device, platform, id);
+    device.is_gpu = (device_number(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
+    device.info.type = device.is_gpu ? "gpu" : "cpu";
+    device.info.memory = device_number(id, CL_DEVICE_GLOBAL_MEM_SIZE);
+    device.info.max_alloc = device_number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    device.info.compute_units = (int)device_number(id, CL_DEVICE_MAX_COMPUTE_UNITS);
+    device.info.fp64 = has_extension(id, "cl_khr_fp64");
+    device.shares_host_memory = device_number(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
+    device.has_atomics64 = has_extension(id, "cl_khr_int64_base_atomics");
+    device.rounds_correctly = (device_number(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+    device.max_group = (int)device_number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    const cl_device_info compute_capability = 0x4000; /* CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV */
+    device.has_ptx = has_extension(id, "cl_nv_compiler_options") && device_number(id, compute_capability) >= 7;
+    return device;
+}
+
+int lcx_opencl_platforms(lcl_platform_info *platforms, int capacity) {
+    cl_platform_id ids[MAX_PLATFORMS];
+    pthread_mutex_lock(&query_lock);
+    int count = (int)smaller(list_platforms(ids), capacity);
+    for (int n = 0; n < count; n++) {
+        lcl_platform_info *info = &platforms[n];
+        platform_text(ids[n], CL_PLATFORM_NAME, info->name, sizeof info->name);
+        platform_text(ids[n], CL_PLATFORM_VENDOR, info->vendor, sizeof info->vendor);
+        platform_text(ids[n], CL_PLATFORM_VERSION, info->version, sizeof info->version);
+    }
+    pthread_mutex_unlock(&query_lock);
+    return count;
+}
+
+int lcx_opencl_devices(Device *devices, int capacity) {
+    cl_platform_id platforms[MAX_PLATFORMS];
+    int count = 0;
+    pthread_mutex_lock(&query_lock);
+    for (int platform = 0, end = list_platforms(platforms); platform < end; platform++) {
+        cl_device_id ids[MAX_DEVICES];
+        cl_uint found = 0;
+        if (clGetDeviceIDs(platforms[platform], CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &found)) continue;
+        for (int n = 0; n < smaller(found, MAX_DEVICES) && count < capacity; n++)
+            devices[count++] = describe(platforms[platform], ids[n]);
+    }
+    pthread_mutex_unlock(&query_lock);
+    return count;
+}

@@ -1,0 +1,39 @@
+/* Index arithmetic. The first argument says whether an index is `one` for a whole pack or one for
+ * `each` lane. The top bit is never in use, so an index that went below zero has it set. */
+
+#define TOP_BIT ((ix)1 << (BITS(ix) - 1))
+#define one_spread(x) (x)
+#define each_spread(x) SPLAT(ix, x)
+#define one_choose(test, a, b) ((test) ? (a) : (b))
+#define each_choose(test, a, b) CHOOSE(ix, test, a, b)
+#define one_high(a, b) FIRST(each_high(SPLAT(ix, a), b))
+#define each_high(a, b) JOIN(high_, ix)(a, SPLAT(ix, b))
+#define one_keep(x) FIRST(x)
+#define each_keep(x) (x)
+#define one_value(T, x) SPLAT(T, x)
+#define each_value(T, x) CONVERT(T, x)
+
+#define index_lesser(form, a, b) form##_choose((a) < (b), a, b)
+#define index_add(form, a, b) ((a) + (b))
+#define index_scale(form, a, stride) ((a) * (stride))
+/* Division by a number that the host has turned into a multiplier and a shift. */
+#define index_divide(form, a, multiplier, shift) ((form##_high(a, multiplier) + (a)) >> (shift))
+#define index_remainder(form, a, quotient, divisor) ((a) - (quotient) * (divisor))
+#define index_wrap(form, a, length) index_lesser(form, a, (a) - (length)) /* a < 2 * length */
+#define index_reflect(form, a, period) index_lesser(form, a, (period) - (a)) /* a < period */
+#define index_clamp(form, a, last) \
+    form##_choose((a) >= form##_spread(TOP_BIT), form##_spread(0), index_lesser(form, a, form##_spread(last)))
+#define index_check(form, x, length, origin, fault) form##_keep(checked(x, length, origin, fault))
+#define index_value(T, form, a) form##_value(T, a)
+
+/* The position that a user's index names. A bad one gives 0, and is recorded in `fault`. */
+INLINE ixv checked(i64v index, ix length, ix origin, GLOBAL i64 *fault) {
+    u64v position = MODULAR(i64, index) + CHOOSE(u64, index < ZERO(i64), SPLAT(u64, length), -SPLAT(u64, origin));
+    u64v end = SPLAT(u64, length);
+    if (ANY(u64, position >= end)) {
+        for (int lane = 0; lane < LANES / ITEMS; lane++)
+            if (IN_LANE(position) >= length) fault[1] = IN_LANE(index);
+        fault[0] = 1;
+    }
+    return CONVERT(ix, CHOOSE(u64, position < end, position, ZERO(u64)));
+}

@@ -1,0 +1,90 @@
+/* Philox4x32-10. Element n of a stream is word n, or pair of words n, of the blocks that the
+ * counters (0, stream), (1, stream), ... give, however the elements are asked for. */
+
+typedef struct {
+    u32 a, b, c, d;
+} Block;
+
+INLINE Block philox(u64 key, u64 stream, u64 counter) {
+    Block x = {(u32)counter, (u32)(counter >> 32), (u32)stream, (u32)(stream >> 32)};
+    u32 low = (u32)key, high = (u32)(key >> 32);
+    UNROLLED(pass, 10) {
+        u64 first = (u64)x.a * 0xd2511f53u, second = (u64)x.c * 0xcd9e8d57u;
+        Block next = {(u32)(second >> 32) ^ x.b ^ low, (u32)second, (u32)(first >> 32) ^ x.d ^ high, (u32)first};
+        x = next;
+        low += 0x9e3779b9u;
+        high += 0xbb67ae85u;
+    }
+    return x;
+}
+
+INLINE u32 part_u32(Block x, ix n) { return n & 2 ? (n & 1 ? x.d : x.c) : (n & 1 ? x.b : x.a); }
+
+INLINE u64 part_u64(Block x, ix n) { return n & 1 ? (u64)x.d << 32 | x.c : (u64)x.b << 32 | x.a; }
+
+#define PER_BLOCK(T) (16 / (int)sizeof(T))
+#define random_at(T, key, stream, n) part_##T(philox(key, stream, (n) / PER_BLOCK(T)), n)
+#define random_one(T, key, stream, index) SPLAT(T, random_at(T, key, stream, index))
+#define random_each(T, key, stream, index) BY_LANE(T, random_at(T, key, stream, IN_LANE(index)))
+#define random_pack(T, key, stream, index) random_pack_##T(key, stream, index, count)
+
+/* `first` starts a block, and a pack is a whole number of them. */
+#define DEFINE_RANDOM_PACK(T) \
+    INLINE PACK(T) random_pack_##T(u64 key, u64 stream, ix first, int count) { \
+        PACK(T) pack; \
+        UNROLLED(block, LANES / PER_BLOCK(T)) { \
+            Block x = philox(key, stream, first / PER_BLOCK(T) + block); \
+            UNROLLED(n, PER_BLOCK(T)) PACK_LANE(pack, block * PER_BLOCK(T) + n) = part_##T(x, n); \
+        } \
+        if (count < LANES) UNROLLED(n, LANES - 1) if (n + 1 >= count) PACK_LANE(pack, n + 1) = PACK_LANE(pack, n); \
+        return pack; \
+    }
+DEFINE_RANDOM_PACK(u32)
+DEFINE_RANDOM_PACK(u64)
+
+#if USES_DOUBLES
+typedef f64 real;
+#else
+typedef f32 real;
+#endif
+#define REAL(name) SCALAR_MATH(real, name)
+
+/* In (0, 1). */
+INLINE real open_unit(u32 bits) { return USES_DOUBLES ? ((real)bits + 0.5f) * 0x1p-32f : ((real)(bits >> 9) + 0.5f) * 0x1p-23f; }
+
+/* Inversion: subtract the probability of each count until the draw is used up. */
+INLINE i64 poisson_small(real mean, u64 bits) {
+    real draw = open_unit((u32)(bits >> 32)), chance = REAL(exp)(-mean);
+    int count = 0;
+    while (draw > chance && count < 64) {
+        draw -= chance;
+        chance *= mean / (real)++count;
+    }
+    return count;
+}
+
+/* The logarithm of the probability of `count`. Stirling's series keeps it from being the small
+ * difference of huge terms. */
+INLINE real poisson_log_chance(real mean, real count) {
+    if (count < 16) return count * REAL(log)(mean) - mean - REAL(lgamma)(count + 1);
+    real excess = count - mean;
+    return excess - count * REAL(log1p)(excess / mean) - 0.5f * REAL(log)(6.2831853f * count) - 1 / (12 * count);
+}
+
+/* Hoermann's transformed rejection with squeeze (1993), for a mean of at least 10. */
+INLINE i64 poisson_large(real mean, u64 bits) {
+    real b = 0.931f + 2.53f * REAL(sqrt)(mean), a = 0.02483f * b - 0.059f;
+    real squeeze = 0.9277f - 3.6224f / (b - 2), scale = 1.1239f + 1.1328f / (b - 3.4f);
+    for (u64 attempt = 0;; attempt++) {
+        Block x = philox(bits, 0, attempt);
+        real u = open_unit(x.a) - 0.5f, v = open_unit(x.b), edge = 0.5f - REAL(fabs)(u);
+        real count = REAL(floor)((2 * a / edge + b) * u + mean + 0.43f);
+        if (edge >= 0.07f && v <= squeeze) return (i64)count;
+        if (count < 0 || (edge < 0.013f && v > edge)) continue;
+        if (REAL(log)(v * scale / (a / (edge * edge) + b)) <= poisson_log_chance(mean, count)) return (i64)count;
+    }
+}
+
+static i64 poisson(real mean, u64 bits) { return mean < 10 ? poisson_small(mean, bits) : poisson_large(mean, bits); }
+
+#define random_poisson(T, mean, bits) BY_LANE(T, poisson(IN_LANE(mean), IN_LANE(bits)))

@@ -1,0 +1,177 @@
+/* What the Lua bindings share. They use only the public C API.
+ *
+ * Any Lua call may jump out, so a binding reads all its arguments, makes the userdata for its
+ * result, and only then calls the core. */
+#ifndef LCX_BINDING_H
+#define LCX_BINDING_H
+
+#include "luacl_lua.h"
+
+#include <lauxlib.h>
+
+#define ARRAY_TYPE "luacl.array"
+
+/* One for each lua_State that opens the module. */
+typedef struct {
+    lcl_context *context; /* NULL until first use */
+    lcl_generator generator;
+    uint64_t collect_above; /* device bytes */
+    const void *array_metatable;
+} Module;
+
+typedef struct {
+    lua_State *L;
+    Module *module;
+    const char *name;
+    int variant;
+} Call;
+
+/* A binding returns its number of results, or this after a call to the core failed. It is run
+ * again if that was for want of memory and Lua's collector finds some. */
+#define FAILED (-1)
+#define ANY_COUNT (-1)
+
+typedef struct {
+    const char *name;
+    int (*run)(const Call *call);
+    int max_arguments;
+    int variant; /* for bindings that serve several functions */
+} Binding;
+
+/* Each ends with a row that has no name. Functions that take an array first are methods too. */
+extern const Binding lcx_make_functions[], lcx_device_functions[], lcx_random_functions[], lcx_join_functions[];
+extern const Binding lcx_array_methods[], lcx_elementwise_methods[], lcx_shape_methods[], lcx_fold_methods[], lcx_index_methods[];
+extern const Binding lcx_array_metamethods[], lcx_operator_metamethods[], lcx_index_metamethods[];
+
+/* The upvalue of each binding that holds the methods of arrays. */
+#define METHODS_UPVALUE lua_upvalueindex(3)
+
+/* lua_arguments.c. A function that reads a value raises if it is not what is wanted. */
+
+/* Raises "name: message" at the user's line. The format is lua_pushfstring's. */
+_Noreturn void lcx_raise(const Call *call, const char *format, ...);
+
+/* Raises "name: `what` must be `wanted`, not" what is at `index`. */
+_Noreturn void lcx_raise_type(const Call *call, int index, const char *what, const char *wanted);
+
+/* Raises about a boolean that is probably the result of `array == value`. */
+_Noreturn void lcx_raise_boolean(const Call *call);
+
+lcl_context *lcx_current_context(const Call *call);
+
+/* The box of the array at `index`, or NULL for any other value. It is empty once freed. */
+lcl_array **lcx_test_box(const Call *call, int index);
+
+/* The array at `index`, or NULL for any other value. */
+lcl_array *lcx_test_array(const Call *call, int index);
+
+/* An array. A table or scalar is replaced on the stack by one, in the other arguments' context. */
+lcl_array *lcx_check_array(const Call *call, int index);
+
+/* An array, or a scalar if `array` is NULL. */
+typedef struct {
+    lcl_array *array;
+    lcl_value value;
+} LuaOperand;
+
+LuaOperand lcx_check_operand(const Call *call, int index);
+
+/* Call it within a scope. */
+static inline lcl_array *operand_array(LuaOperand operand) { return operand.array ? operand.array : lcl_scalar(operand.value); }
+
+bool lcx_test_value(lua_State *L, int index, lcl_value *value);
+lcl_value lcx_check_value(const Call *call, int index, const char *what);
+int64_t lcx_check_integer(const Call *call, int index, const char *what);
+double lcx_check_number(const Call *call, int index, const char *what);
+const char *lcx_check_string(const Call *call, int index, const char *what);
+
+/* The position of a string in a list that ends with NULL. */
+int lcx_check_choice(const Call *call, int index, const char *what, const char *const *choices);
+
+/* A type's name, or `otherwise` for nil. */
+lcl_dtype lcx_optional_dtype(const Call *call, int index, lcl_dtype otherwise);
+
+/* The type that a Lua value of this kind becomes. */
+lcl_dtype lcx_default_dtype(const lcl_context *context, lcl_kind kind);
+
+typedef struct {
+    int count;
+    int64_t at[LCL_MAX_AXES];
+} Integers;
+
+/* One integer or a table of them, such as a shape. */
+Integers lcx_check_integers(const Call *call, int index, const char *what);
+
+/* One of `ndim` axes, as C counts them. */
+int lcx_check_axis(const Call *call, int index, int ndim);
+
+/* Raises unless the value at `index` is nil, or a table with no keys but these, which end with
+ * NULL. The caller may then take each from it with lcx_push_option. */
+void lcx_check_options(const Call *call, int index, const char *const *keys);
+
+/* Pushes the option `key`, and says whether it was given. */
+bool lcx_push_option(lua_State *L, int index, const char *key);
+
+bool lcx_boolean_option(const Call *call, int index, const char *key);
+
+/* Pushes the axis, which is given bare or among the options `keys`, and says whether it was. */
+bool lcx_push_axis(const Call *call, int index, const char *const *keys);
+
+/* That axis, or `otherwise`. */
+int lcx_optional_axis(const Call *call, int index, const char *const *keys, int ndim, int otherwise);
+
+#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* lua_values.c */
+
+/* Pushes an empty array userdata. */
+lcl_array **lcx_push_box(const Call *call);
+
+/* Pushes the array that `expression` gives, and releases any others that it made. The userdata is
+ * empty if it failed. */
+#define PUSH_ARRAY(call, expression) \
+    do { \
+        lcl_array **box = lcx_push_box(call); \
+        lcl_scope scope = lcl_scope_begin(); \
+        *box = lcl_keep(expression); \
+        lcl_scope_end(scope); \
+    } while (0)
+
+#define RETURN_ARRAY(call, expression) \
+    do { \
+        PUSH_ARRAY(call, expression); \
+        return lcx_pushed_array(call) ? 1 : FAILED; \
+    } while (0)
+
+static inline lcl_array *lcx_pushed_array(const Call *call) { return *(lcl_array **)lua_touserdata(call->L, -1); }
+
+/* Releases the array at `index` now. */
+void lcx_empty_box(const Call *call, int index);
+
+void lcx_push_value(lua_State *L, lcl_value value);
+
+/* Returns the one element of the array just pushed, which is then released. */
+int lcx_return_item(const Call *call);
+
+/* Returns, and frees, a string from the core, which is NULL after a failure. */
+int lcx_return_text(const Call *call, char *text);
+
+/* lua_tables.c */
+
+/* Pushes the array that the table, scalar or array at `index` stands for. LCL_DTYPE_COUNT leaves
+ * the type to its contents. */
+int lcx_push_converted(const Call *call, int index, lcl_context *context, lcl_dtype dtype);
+
+int lcx_return_table(const Call *call, const lcl_array *array);
+
+/* Pushes a userdata that holds the array's elements, and returns it, or NULL on failure. */
+char *lcx_push_elements(const Call *call, const lcl_array *array, size_t *bytes);
+
+/* Pushes a userdata that holds the arrays in the list at `index`, and keeps them alive. */
+const lcl_array **lcx_push_array_list(const Call *call, int index, int *count);
+
+/* lua_devices.c */
+
+lcl_context *lcx_check_context(const Call *call, int index);
+
+#endif

@@ -1,0 +1,138 @@
+/* Opening the module, and what happens around every call. */
+#include "lua/binding.h"
+
+/* A collection takes time in proportion to Lua's heap, so it must be able to free much more. */
+#define GROWTH_PER_HEAP_BYTE 256
+#define LEAST_GROWTH (UINT64_C(32) << 20)
+
+static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
+
+/* Lua sees an array as a few bytes, so it would leave dead ones to fill the device. */
+static void collect(const Call *call) {
+    lua_gc(call->L, LUA_GCCOLLECT);
+    if (!call->module->context) return;
+    lcl_statistics totals = lcl_stats(call->module->context);
+    uint64_t heap = (uint64_t)lua_gc(call->L, LUA_GCCOUNT) * 1024;
+    uint64_t growth = LEAST_GROWTH + least(GROWTH_PER_HEAP_BYTE * heap, totals.device_bytes);
+    call->module->collect_above = totals.device_bytes + least(growth, (totals.memory_limit - totals.device_bytes) / 2);
+}
+
+/* It comes after the call, while the device is busy. */
+static void collect_if_grown(const Call *call) {
+    Module *module = call->module;
+    if (!module->context) return;
+    uint64_t bytes = lcl_stats(module->context).device_bytes;
+    if (bytes > module->collect_above) collect(call);
+    else module->collect_above = least(module->collect_above, 2 * bytes + 2 * LEAST_GROWTH);
+}
+
+static uint64_t launches(const Module *module) { return module->context ? lcl_stats(module->context).launches : 0; }
+
+/* A long evaluation can run out more than once, as dead arrays hold on to its finished parts. */
+static int run_again(const Call *call, const Binding *binding, int count) {
+    for (int attempt = 0; attempt < 1000 && lcl_error_status() == LCL_OUT_OF_MEMORY; attempt++) {
+        lua_settop(call->L, count);
+        collect(call);
+        uint64_t before = launches(call->module);
+        int results = binding->run(call);
+        if (results != FAILED) return results;
+        if (launches(call->module) == before) break;
+    }
+    return luaL_error(call->L, "%s", lcl_error());
+}
+
+/* A binding sees as many arguments as it can take, so what it pushes never passes for one. */
+static int dispatch(lua_State *L) {
+    const Binding *binding = lua_touserdata(L, lua_upvalueindex(2));
+    Call call = {L, lua_touserdata(L, lua_upvalueindex(1)), binding->name, binding->variant};
+    int count = lua_gettop(L);
+    if (binding->max_arguments != ANY_COUNT && count != binding->max_arguments) {
+        if (count > binding->max_arguments)
+            lcx_raise(&call, "takes at most %d argument%s, not %d", binding->max_arguments, binding->max_arguments == 1 ? "" : "s", count);
+        lua_settop(L, count = binding->max_arguments);
+    }
+    int results = binding->run(&call);
+    if (results == FAILED) results = run_again(&call, binding, count);
+    collect_if_grown(&call);
+    return results;
+}
+
+/* Where luaopen_luacl keeps its work on the stack. */
+enum { MODULE = 1, METHODS, LIBRARY };
+
+static void add(lua_State *L, int table, const Binding *bindings) {
+    table = lua_absindex(L, table);
+    for (const Binding *binding = bindings; binding->name; binding++) {
+        lua_pushvalue(L, MODULE);
+        lua_pushlightuserdata(L, (void *)binding);
+        lua_pushvalue(L, METHODS);
+        lua_pushcclosure(L, dispatch, 3);
+        if (table == METHODS) {
+            lua_pushvalue(L, -1);
+            lua_setfield(L, LIBRARY, binding->name);
+        }
+        lua_setfield(L, table, binding->name);
+    }
+}
+
+static int close_module(lua_State *L) {
+    Module *module = lua_touserdata(L, 1);
+    lcl_context_release(module->context);
+    module->context = NULL;
+    return 0;
+}
+
+/* Opening the module again gives new functions on the same state. */
+static Module *push_module(lua_State *L) {
+    if (lua_getfield(L, LUA_REGISTRYINDEX, "luacl.module") != LUA_TNIL) return lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    Module *module = lua_newuserdatauv(L, sizeof *module, 0);
+    *module = (Module){.collect_above = LEAST_GROWTH};
+    lua_newtable(L);
+    lua_pushcfunction(L, close_module);
+    lua_setfield(L, -2, "__gc");
+    lua_setmetatable(L, -2);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, "luacl.module");
+    return module;
+}
+
+/* Scripts can't reach the metatable, so only the collector calls this, and with an array. */
+static int collect_array(lua_State *L) {
+    lcl_array **box = lua_touserdata(L, 1);
+    lcl_release(*box);
+    *box = NULL;
+    return 0;
+}
+
+static void make_array_metatable(lua_State *L, Module *module) {
+    luaL_newmetatable(L, ARRAY_TYPE);
+    module->array_metatable = lua_topointer(L, -1);
+    add(L, -1, lcx_array_metamethods);
+    add(L, -1, lcx_operator_metamethods);
+    add(L, -1, lcx_index_metamethods);
+    lua_pushcfunction(L, collect_array);
+    lua_setfield(L, -2, "__gc");
+    lua_pushliteral(L, ARRAY_TYPE);
+    lua_setfield(L, -2, "__metatable");
+    lua_pop(L, 1);
+}
+
+int luaopen_luacl(lua_State *L) {
+    static const Binding *const functions[] = {lcx_make_functions, lcx_device_functions, lcx_join_functions, NULL};
+    static const Binding *const methods[] = {lcx_array_methods, lcx_elementwise_methods, lcx_shape_methods, lcx_fold_methods, lcx_index_methods, NULL};
+    luaL_checkversion(L);
+    lua_settop(L, 0);
+    Module *module = push_module(L);
+    lua_newtable(L);
+    lua_newtable(L);
+    make_array_metatable(L, module);
+    for (int n = 0; functions[n]; n++) add(L, LIBRARY, functions[n]);
+    for (int n = 0; methods[n]; n++) add(L, METHODS, methods[n]);
+    lua_newtable(L);
+    add(L, -1, lcx_random_functions);
+    lua_setfield(L, LIBRARY, "random");
+    lua_pushliteral(L, LCL_VERSION);
+    lua_setfield(L, LIBRARY, "version");
+    return 1;
+}

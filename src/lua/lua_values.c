@@ -1,0 +1,47 @@
+/* Giving results to Lua. */
+#include "lua/binding.h"
+
+#include <stdlib.h>
+
+lcl_array **lcx_push_box(const Call *call) {
+    lcl_array **box = lua_newuserdatauv(call->L, sizeof(lcl_array *), 0);
+    *box = NULL;
+    luaL_setmetatable(call->L, ARRAY_TYPE);
+    return box;
+}
+
+void lcx_empty_box(const Call *call, int index) {
+    lcl_array **box = lua_touserdata(call->L, index);
+    lcl_release(*box);
+    *box = NULL;
+}
+
+void lcx_push_value(lua_State *L, lcl_value value) {
+    if (value.kind == LCL_KIND_BOOL) lua_pushboolean(L, value.as.integer != 0);
+    else if (value.kind == LCL_KIND_FLOAT) lua_pushnumber(L, value.as.real);
+    else if (value.kind == LCL_KIND_UNSIGNED && value.as.integer < 0) lua_pushnumber(L, (lua_Number)value.as.natural);
+    else lua_pushinteger(L, value.as.integer);
+}
+
+int lcx_return_item(const Call *call) {
+    lcl_value value;
+    lcl_status status = lcl_item(lcx_pushed_array(call), &value);
+    lcx_empty_box(call, -1);
+    if (status != LCL_OK) return FAILED;
+    lcx_push_value(call->L, value);
+    return 1;
+}
+
+static int push_text(lua_State *L) {
+    lua_pushstring(L, lua_touserdata(L, 1));
+    return 1;
+}
+
+int lcx_return_text(const Call *call, char *text) {
+    if (!text) return FAILED;
+    lua_pushcfunction(call->L, push_text);
+    lua_pushlightuserdata(call->L, text);
+    int status = lua_pcall(call->L, 1, 1, 0);
+    free(text);
+    return status == LUA_OK ? 1 : lua_error(call->L);
+}

@@ -1,0 +1,102 @@
+#include "runtime/context.h"
+
+#include "base/error.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *lcx_environment(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+/* Not strtod, whose decimal point follows the locale. */
+lcl_status lcl_parse_bytes(const char *text, uint64_t *bytes) {
+    static const char units[] = "KMGT";
+    const char *at = text;
+    double number = 0, scale = 1;
+    while (isdigit((unsigned char)*at)) number = 10 * number + (*at++ - '0');
+    if (*at == '.')
+        while (isdigit((unsigned char)*++at)) number += (scale /= 10) * (*at - '0');
+    const char *unit = *at ? strchr(units, toupper((unsigned char)*at)) : NULL;
+    if (unit) {
+        number *= (double)(UINT64_C(1) << 10 * (unit - units + 1));
+        at += at[1] == 'i' ? 2 : 1;
+    }
+    if (*at == 'B') at++;
+    if (*at || number < 1 || number >= 0x1p62)
+        return lcx_fail(LCL_INVALID, "'%s' is not a byte count such as 64M or 8G", text);
+    *bytes = (uint64_t)number;
+    return LCL_OK;
+}
+
+static lcl_status choose_limit(const Device *device, uint64_t asked, uint64_t *limit) {
+    const char *text = lcx_environment("LUACL_MEMORY_LIMIT");
+    /* The driver needs some of a device's memory, and everything else needs the host's. */
+    uint64_t spared = device->info.memory / (device->shares_host_memory ? 4 : 16);
+    *limit = asked ? asked : device->info.memory - spared;
+    if (asked || !text || lcl_parse_bytes(text, limit) == LCL_OK) return LCL_OK;
+    return lcx_blame("LUACL_MEMORY_LIMIT");
+}
+
+static lcl_status configure(lcl_context *context, const lcl_context_options *options) {
+    TRY(lcx_choose_device(options->device ? options->device : lcx_environment("LUACL_DEVICE"), &context->device));
+    TRY(lcx_choose_tuning(&context->device, &context->tuning));
+    TRY(choose_limit(&context->device, options->memory_limit, &context->totals.memory_limit));
+    context->tuning.fast_math = options->fast_math;
+    context->default_float = options->float32 ? LCL_FLOAT32 : context_widest_float(context);
+    context->queue = context_driver(context)->open(&context->device, options->fast_math);
+    return context->queue ? LCL_OK : lcx_failure();
+}
+
+lcl_context *lcl_context_create(const lcl_context_options *options) {
+    static const lcl_context_options defaults;
+    lcl_context *context = lcx_allocate_zeroed(sizeof *context);
+    if (!context || configure(context, options ? options : &defaults) != LCL_OK) {
+        free(context);
+        return NULL;
+    }
+    pthread_mutexattr_t recursive;
+    pthread_mutexattr_init(&recursive);
+    pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
+    pthread_mutex_init(&context->lock, &recursive);
+    pthread_mutexattr_destroy(&recursive);
+    atomic_init(&context->references, 1);
+    return context;
+}
+
+lcl_context *lcl_context_retain(lcl_context *context) {
+    if (context) atomic_fetch_add_explicit(&context->references, 1, memory_order_relaxed);
+    return context;
+}
+
+void lcl_context_release(lcl_context *context) {
+    if (!context || atomic_fetch_sub(&context->references, 1) > 1) return;
+    context_driver(context)->finish(context->queue);
+    lcx_kernel_cache_clear(context);
+    lcx_pool_empty(context);
+    context_driver(context)->close(context->queue);
+    pthread_mutex_destroy(&context->lock);
+    free(context->workspace);
+    free(context);
+}
+
+const lcl_device_info *lcl_context_device(const lcl_context *context) { return &context->device.info; }
+
+lcl_dtype lcl_context_float(const lcl_context *context) { return context->default_float; }
+
+lcl_status lcl_sync(lcl_context *context) {
+    if (!context) return lcx_failure();
+    context_lock(context);
+    lcl_status status = context_driver(context)->finish(context->queue);
+    context_unlock(context);
+    return status;
+}
+
+lcl_statistics lcl_stats(lcl_context *context) {
+    context_lock(context);
+    lcl_statistics totals = context->totals;
+    context_unlock(context);
+    return totals;
+}

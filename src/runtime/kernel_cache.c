@@ -1,0 +1,93 @@
+#include "runtime/kernel_cache.h"
+
+#include "base/hash.h"
+#include "codegen/source.h"
+#include "runtime/context.h"
+#include "runtime/disk_cache.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct CachedKernel {
+    struct CachedKernel *next;
+    Kernel *kernel;
+    uint64_t last_use;
+    size_t bytes;
+    char key[];
+} CachedKernel;
+
+static void evict(lcl_context *context, CachedKernel **link) {
+    CachedKernel *entry = *link;
+    *link = entry->next;
+    context_driver(context)->discard(entry->kernel);
+    context->kernels.count--;
+    free(entry);
+}
+
+void lcx_kernel_cache_clear(lcl_context *context) {
+    for (int bucket = 0; bucket < MAX_KERNELS; bucket++)
+        while (context->kernels.buckets[bucket]) evict(context, &context->kernels.buckets[bucket]);
+}
+
+static void evict_oldest(lcl_context *context) {
+    CachedKernel **oldest = NULL;
+    for (int bucket = 0; bucket < MAX_KERNELS; bucket++)
+        for (CachedKernel **link = &context->kernels.buckets[bucket]; *link; link = &(*link)->next)
+            if (!oldest || (*link)->last_use < (*oldest)->last_use) oldest = link;
+    if (oldest) evict(context, oldest);
+}
+
+/* `key` is the driver's identity followed by the source. */
+static Kernel *restore_or_build(lcl_context *context, const char *key, const char *source) {
+    const Driver *driver = context_driver(context);
+    Binary binary = lcx_disk_cache_find(key);
+    Kernel *kernel = binary.data ? driver->restore(context->queue, binary) : NULL;
+    free(binary.data);
+    if (kernel) return kernel;
+    kernel = driver->build(context->queue, source);
+    if (!kernel) return NULL;
+    if (!context->kernels.disk_pruned) lcx_disk_cache_prune();
+    context->kernels.disk_pruned = true;
+    binary = driver->save(kernel);
+    if (binary.data) lcx_disk_cache_add(key, binary);
+    free(binary.data);
+    return kernel;
+}
+
+static Kernel *make_kernel(lcl_context *context, const Step *step) {
+    char *source = lcx_source(step, &context->tuning);
+    if (!source) return NULL;
+    Text text = {0};
+    lcx_text_add(&text, "%s\n%s\n%s", context->device.info.name, context->device.version, source);
+    char *key = lcx_text_finish(&text);
+    Kernel *kernel = key ? restore_or_build(context, key, source) : NULL;
+    free(key);
+    free(source);
+    return kernel;
+}
+
+static CachedKernel *add(lcl_context *context, const Step *step, CachedKernel **bucket) {
+    size_t bytes = step_bytes(step);
+    CachedKernel *entry = lcx_allocate(sizeof *entry + bytes);
+    if (!entry || !(entry->kernel = make_kernel(context, step))) {
+        free(entry);
+        return NULL;
+    }
+    if (context->kernels.count == MAX_KERNELS) evict_oldest(context);
+    memcpy(entry->key, step, bytes);
+    entry->bytes = bytes;
+    entry->next = *bucket;
+    context->kernels.count++;
+    context->totals.builds++;
+    return *bucket = entry;
+}
+
+Kernel *lcx_kernel_for(lcl_context *context, const Step *step) {
+    size_t bytes = step_bytes(step);
+    CachedKernel **bucket = &context->kernels.buckets[lcx_hash(step, bytes) % MAX_KERNELS];
+    CachedKernel *entry = *bucket;
+    while (entry && (entry->bytes != bytes || memcmp(entry->key, step, bytes) != 0)) entry = entry->next;
+    if (!entry && !(entry = add(context, step, bucket))) return NULL;
+    entry->last_use = ++context->kernels.uses;
+    return entry->kernel;
+}

@@ -1,0 +1,121 @@
+/* The State that each kind of fold carries, and how two States merge.
+ *
+ *   plain      the value
+ *   position   the best value, and where it is
+ *   spread     the count, the mean, and the sum of squared deviations (Chan, Golub and LeVeque) */
+#include "schedule/plan.h"
+
+typedef struct {
+    Value fields[MAX_FOLD_FIELDS];
+} State;
+
+int lcx_fold_field_count(const Node *node) { return node->fold == FOLD_PLAIN ? 1 : node->fold == FOLD_POSITION ? 2 : 3; }
+
+static lcl_dtype field_dtype(const Plan *plan, const Node *node, int field) {
+    return node->fold == FOLD_POSITION && field == 1 ? plan_index_dtype(plan) : node->operands[0].dtype;
+}
+
+static State identity(Plan *plan, const Node *node) {
+    lcl_value values[MAX_FOLD_FIELDS] = {integer_value(0), integer_value(0), integer_value(0)};
+    if (node->fold != FOLD_SPREAD) lcx_identity(node->operation, field_dtype(plan, node, 0), &values[0]);
+    if (node->fold == FOLD_POSITION) values[1] = lcx_dtype_greatest(plan_index_dtype(plan));
+    State state = {{0}};
+    for (int n = 0; n < lcx_fold_field_count(node); n++) state.fields[n] = lcx_emit_literal(plan, values[n], field_dtype(plan, node, n));
+    return state;
+}
+
+static State lift(Plan *plan, Node *node, const Index *index, const Index *position) {
+    Value x = lcx_lower_operand(plan, &node->operands[0], index);
+    if (node->fold == FOLD_PLAIN) return (State){{x}};
+    if (node->fold == FOLD_POSITION) {
+        Value at = lcx_index_value(plan, position);
+        return (State){{x, EMIT(plan, CODE_POSITION, plan_index_dtype(plan), INPUTS(at))}};
+    }
+    Value one = lcx_emit_literal(plan, integer_value(1), node->dtype);
+    return (State){{one, x, OPERATE(plan, LCL_SUB, x, x)}}; /* NaN unless x is finite */
+}
+
+/* Whether `x` is no better than `y`. Nothing is better than NaN. */
+static Value yields_to(Plan *plan, const Node *node, Value x, Value y) {
+    Value no_better = OPERATE(plan, node->operation == LCL_MAXIMUM ? LCL_LE : LCL_GE, x, y);
+    if (!is_float(node->operands[0].dtype)) return no_better;
+    Value is_nan = OPERATE(plan, LCL_ISNAN, y);
+    return OPERATE(plan, LCL_BIT_OR, no_better, is_nan);
+}
+
+static State merge_positions(Plan *plan, const Node *node, const Value *a, const Value *b) {
+    Value b_yields = yields_to(plan, node, b[0], a[0]), a_yields = yields_to(plan, node, a[0], b[0]);
+    Value a_is_better = OPERATE(plan, LCL_BIT_NOT, a_yields), a_is_first = OPERATE(plan, LCL_LE, a[1], b[1]);
+    Value keep = OPERATE(plan, LCL_BIT_AND, b_yields, OPERATE(plan, LCL_BIT_OR, a_is_better, a_is_first));
+    Value best = OPERATE(plan, LCL_WHERE, keep, a[0], b[0]);
+    return (State){{best, OPERATE(plan, LCL_WHERE, keep, a[1], b[1])}};
+}
+
+static State merge_spreads(Plan *plan, const Node *node, const Value *a, const Value *b) {
+    Value count = OPERATE(plan, LCL_ADD, a[0], b[0]), one = lcx_emit_literal(plan, integer_value(1), node->dtype);
+    Value share = OPERATE(plan, LCL_DIV, b[0], OPERATE(plan, LCL_FMAX, count, one));
+    Value gap = OPERATE(plan, LCL_SUB, b[1], a[1]);
+    Value mean = OPERATE(plan, LCL_ADD, a[1], OPERATE(plan, LCL_MUL, gap, share));
+    Value between = OPERATE(plan, LCL_MUL, OPERATE(plan, LCL_MUL, OPERATE(plan, LCL_MUL, a[0], share), gap), gap);
+    return (State){{count, mean, OPERATE(plan, LCL_ADD, OPERATE(plan, LCL_ADD, a[2], b[2]), between)}};
+}
+
+static State merge(Plan *plan, const Node *node, State a, State b) {
+    if (node->fold == FOLD_POSITION) return merge_positions(plan, node, a.fields, b.fields);
+    if (node->fold == FOLD_SPREAD) return merge_spreads(plan, node, a.fields, b.fields);
+    return (State){{OPERATE(plan, node->operation, a.fields[0], b.fields[0])}};
+}
+
+static Value result(Plan *plan, const Node *node, State state) {
+    return lcx_emit_cast(plan, state.fields[lcx_fold_field_count(node) - 1], node->dtype);
+}
+
+static State given(Plan *plan, const Folding *folding, int side) {
+    State state = {{0}};
+    for (int n = 0; n < lcx_fold_field_count(folding->node); n++)
+        state.fields[n] = EMIT(plan, CODE_FIELD, field_dtype(plan, folding->node, n), FORM_VARYING, .detail = folding->field + n, .operand_type = side);
+    return state;
+}
+
+static void yield(Plan *plan, const Folding *folding, State state) {
+    for (int n = 0; n < lcx_fold_field_count(folding->node); n++)
+        EMIT(plan, CODE_YIELD, field_dtype(plan, folding->node, n), FORM_VARYING, .detail = folding->field + n, INPUTS(state.fields[n]));
+}
+
+void lcx_fold_add(Plan *plan, Node *node, int stage) {
+    Step *step = &plan->step;
+    plan->foldings[plan->folding_count++] = (Folding){node, step->field_count, stage};
+    for (int n = 0; n < lcx_fold_field_count(node); n++)
+        step->fields[step->field_count++] = (Field){field_dtype(plan, node, n), (uint8_t)stage};
+}
+
+void lcx_fold_define(Plan *plan) {
+    const Folding *end = plan->foldings + plan->folding_count;
+    lcx_plan_section(plan, SECTION_IDENTITY, 0, 1);
+    for (const Folding *folding = plan->foldings; folding < end; folding++) yield(plan, folding, identity(plan, folding->node));
+    lcx_plan_section(plan, SECTION_MERGE, 0, 1);
+    for (const Folding *folding = plan->foldings; folding < end; folding++) {
+        State a = given(plan, folding, 0), b = given(plan, folding, 1);
+        yield(plan, folding, merge(plan, folding->node, a, b));
+    }
+}
+
+void lcx_fold_load(Plan *plan, const Folding *folding, const Index *index, const Index *position) {
+    yield(plan, folding, lift(plan, folding->node, index, position));
+}
+
+Value lcx_fold_result(Plan *plan, const Folding *folding) { return result(plan, folding->node, given(plan, folding, 0)); }
+
+Value lcx_fold_unrolled(Plan *plan, Node *node, const Index *index) {
+    State total = {{0}};
+    for (Index position = {0}; position.offset < node->axis.length; position.offset++) {
+        Index at = lcx_index_join(plan, index, node->axis.length, &position);
+        State element = lift(plan, node, &at, &position);
+        total = position.offset ? merge(plan, node, total, element) : element;
+    }
+    return result(plan, node, total);
+}
+
+int64_t lcx_fold_state_bytes(const Plan *plan) {
+    return (int64_t)sizeof(Element) * plan->step.field_count * (plan->tuning->gpu_shape ? 1 : CPU_LANES);
+}

@@ -1,0 +1,220 @@
+/* A plan: one step under construction, with its arguments.
+ *
+ * Planning never fails half-way. When it meets a reason to stop it records that in `outcome`, the
+ * remaining calls do nothing, and the evaluator removes the reason and plans again. */
+#ifndef LCX_PLAN_H
+#define LCX_PLAN_H
+
+#include "base/integer.h"
+#include "codegen/step.h"
+#include "schedule/index.h"
+#include "schedule/schedule.h"
+#include "schedule/survey.h"
+#include "schedule/knob.h"
+
+#define MAX_VISITS 1024
+
+typedef enum {
+    PLAN_READY,
+    PLAN_NEEDS,    /* the node `needed` should be stored first */
+    PLAN_FULL,     /* too many parameters or instructions */
+    PLAN_NARROW,   /* an index needs 64 bits */
+    PLAN_MISMATCH, /* a reduction or scan is read somewhere other than where it is computed */
+    PLAN_FAULT     /* an index was bad, and the outputs must be computed apart to know whose */
+} Outcome;
+
+/* How much to put in one step. */
+typedef enum {
+    FUSE_ALL,
+    FUSE_SIBLINGS, /* but not what reads a reduction or scan */
+    FUSE_ALONE     /* one output */
+} Ambition;
+
+/* Index parameters of one role and value are shared, as are the others of one origin. */
+typedef enum {
+    ROLE_OFFSET, ROLE_STRIDE, ROLE_LENGTH, ROLE_MULTIPLIER, ROLE_SHIFT,
+    ROLE_SCALAR, ROLE_INPUT, ROLE_OUTPUT, ROLE_IN_PLACE, ROLE_FAULT
+} Role;
+
+typedef struct {
+    Role role;
+    int64_t number;
+    void *origin; /* an Operand for a scalar, and a Node for memory */
+} Source;
+
+/* A node's value at one index. */
+typedef struct {
+    Node *node;
+    Index index;
+    Value value;
+    int previous; /* of the same node, or -1 */
+} Visit;
+
+/* What the loads and stores of a plan look like, for choosing between plans. */
+typedef struct {
+    int packed;             /* whole packs, aligned on a GPU */
+    int scattered;          /* loads that go lane by lane */
+    int scattered_stores;
+    int64_t transposed;     /* columns after which a strided operand moves on by one, or 0 */
+} Traffic;
+
+/* A reduction or scan that the step computes, and where its State starts. */
+typedef struct {
+    Node *node;
+    int field, stage;
+} Folding;
+
+typedef struct Plan {
+    lcl_context *context;
+    const Tuning *tuning;
+    Ambition ambition;
+    bool wide;
+    Outcome outcome;
+    Node *needed;
+    Survey survey;
+    Traffic traffic;
+
+    Folding foldings[MAX_FIELDS];
+    int folding_count;
+
+    /* The current section. */
+    uint64_t section;
+    int section_start;
+    int64_t section_size; /* the elements that it runs for */
+    unsigned looped;      /* the axes, FOLLOWS_ROW or FOLLOWS_COLUMN, that a work-item loops over */
+    Index folded_at;      /* where it has the results of `foldings` */
+    Variable variables[MAX_VARIABLES];
+    int variable_count;
+
+    Visit visits[MAX_VISITS];
+    int visit_count;
+
+    /* While explaining, steps are described here, and their outputs only pretend to be stored. */
+    Text *explanation;
+    int explained;
+
+    Source sources[MAX_PARAMETERS];
+    Argument arguments[MAX_ARGUMENTS];
+    int argument_count;
+    Step step;
+} Plan;
+
+/* plan.c: instructions and parameters */
+
+void lcx_plan_begin(Plan *plan, const Skeleton *skeleton, int lanes);
+
+void lcx_plan_stop(Plan *plan, Outcome outcome);
+
+/* Starts a section that runs for `size` elements. */
+void lcx_plan_section(Plan *plan, Section section, int stage, int64_t size);
+
+/* Appends an instruction. Its form is raised to the latest of its inputs'. */
+Value lcx_emit(Plan *plan, Instruction instruction);
+
+#define INPUTS(...) .input_count = sizeof((Value[]){__VA_ARGS__}) / sizeof(Value), .inputs = {__VA_ARGS__}
+#define EMIT(plan, ...) lcx_emit(plan, (Instruction){.code = __VA_ARGS__})
+
+/* An operation on values that have the type it computes in. */
+Value lcx_emit_operation(Plan *plan, lcl_operation operation, const Value *inputs);
+
+#define OPERATE(plan, operation, ...) lcx_emit_operation(plan, operation, (const Value[MAX_OPERANDS]){__VA_ARGS__})
+
+Value lcx_emit_cast(Plan *plan, Value value, lcl_dtype dtype);
+
+Value lcx_emit_literal(Plan *plan, lcl_value value, lcl_dtype dtype);
+
+Value lcx_index_parameter(Plan *plan, Role role, int64_t number);
+
+Value lcx_scalar_parameter(Plan *plan, Operand *operand);
+
+Value lcx_memory_parameter(Plan *plan, Role role, Node *node);
+
+/* Appends an index argument of the skeleton's own. */
+void lcx_plan_pass(Plan *plan, int64_t number);
+
+/* For dividing by `divisor` as index_divide does. */
+int64_t lcx_plan_multiplier(const Plan *plan, int64_t divisor);
+
+static inline lcl_dtype plan_index_dtype(const Plan *plan) { return plan->wide ? LCL_UINT64 : LCL_UINT32; }
+
+/* How many lanes a pack has, unless its traffic turns out to want one. */
+int lcx_plan_lanes(const Plan *plan);
+
+/* Whether a GPU would do better with one element in each pack. */
+bool lcx_plan_wants_one_lane(const Plan *plan);
+
+/* How many packs a work-item takes at once: `most`, or fewer when their code is long. */
+int lcx_plan_unroll(const Plan *plan, int most);
+
+/* access.c: loads and stores */
+
+Value lcx_load(Plan *plan, Node *node, const Index *index);
+
+Value lcx_load_random(Plan *plan, Node *node, const Index *index);
+
+/* `memory` is a parameter. */
+void lcx_store(Plan *plan, Value memory, const Index *index, Value value, bool adding);
+
+/* lower.c: nodes as instructions */
+
+Value lcx_lower_operand(Plan *plan, Operand *operand, const Index *index);
+
+/* Computes a goal at `index` and stores it there, as a new result. */
+void lcx_lower_output(Plan *plan, Node *goal, const Index *index);
+
+/* Where a copy, shift or gather reads the node of its first operand. */
+Index lcx_locate(Plan *plan, Node *node, const Index *index);
+
+/* fold.c: the States of reductions and scans */
+
+#define MAX_FOLD_FIELDS 3
+
+int lcx_fold_field_count(const Node *node);
+
+/* Gives a node fields in the step's State. */
+void lcx_fold_add(Plan *plan, Node *node, int stage);
+
+/* Writes the identity and merge sections. */
+void lcx_fold_define(Plan *plan);
+
+/* Yields the State of the element at `index`, which is `position` along the fold. */
+void lcx_fold_load(Plan *plan, const Folding *folding, const Index *index, const Index *position);
+
+/* The node's value, from the State that the section was given. */
+Value lcx_fold_result(Plan *plan, const Folding *folding);
+
+/* A short reduction's value at `index`, written out element by element. */
+Value lcx_fold_unrolled(Plan *plan, Node *node, const Index *index);
+
+/* An upper bound on the bytes in a State. */
+int64_t lcx_fold_state_bytes(const Plan *plan);
+
+/* run.c: launching */
+
+typedef struct {
+    int64_t groups[2];     /* of each launch, or 0 to skip it */
+    bool phased;           /* the kernel takes scratch memory and a flag last */
+    int flagged;           /* the launch in which that flag is set */
+    int64_t scratch_bytes;
+    bool clear_scratch;
+} Launches;
+
+/* Runs a ready plan, and gives its outputs their results. Any other plan is left alone. */
+lcl_status lcx_plan_run(Plan *plan, const Launches *launches);
+
+/* What an output points to while it pretends to be stored. */
+extern Result lcx_pretended_result;
+
+/* The skeletons. Each plans a step towards the surveyed goals, and runs it if it is ready. */
+
+lcl_status lcx_step_map(Plan *plan);
+lcl_status lcx_step_write(Plan *plan, Node *place, Node *value, bool adding);
+lcl_status lcx_step_reduce(Plan *plan);
+lcl_status lcx_step_scan(Plan *plan);
+
+/* evaluate.c */
+
+/* Runs the step of lcx_write, after those that it needs. */
+lcl_status lcx_evaluate_into(lcl_context *context, Node *place, Node *value, bool adding);
+
+#endif

@@ -1,0 +1,108 @@
+#include "schedule/survey.h"
+
+#include "base/integer.h"
+
+#define LOAD_COST 2
+#define MAX_COST (1 << 20)
+
+bool lcx_is_unrolled(const Node *node) {
+    if (node->kind != NODE_REDUCE || node->notes.keep_rolled || node->size < 1024) return false;
+    const Node *source = node->operands[0].node;
+    return node->axis.length <= (node_is_broadcast(source) ? 32 : 8);
+}
+
+static int own_cost(const Node *node) {
+    switch (node->kind) {
+    case NODE_OPERATION: return lcx_operations[node->operation].cost;
+    case NODE_COPY: return 0;
+    case NODE_RANDOM: return 12;
+    case NODE_POISSON: return 200;
+    default: return 2;
+    }
+}
+
+static void note_width(Survey *survey, const Node *node) { survey->widest = (int)larger(survey->widest, (int64_t)lcl_dtype_size(node->dtype)); }
+
+static void note_fold(Survey *survey, Node *node) {
+    int number = survey->fold_count;
+    if (number < MAX_FOLDS - 1) {
+        survey->folds[number] = node;
+        survey->beneath[survey->fold_count++] = node->notes.folds;
+    }
+    node->notes.folds |= UINT64_C(1) << number;
+    node->notes.cost = LOAD_COST;
+}
+
+static void visit(Survey *survey, Node *node) {
+    if (node->notes.walk == survey->walk) return;
+    node->notes.walk = survey->walk;
+    node->notes.folds = 0;
+    node->notes.cost = LOAD_COST;
+    node->notes.weight = 0;
+    if (node->result || node->kind == NODE_RANDOM || node->kind == NODE_SCAN) note_width(survey, node);
+    if (node->result) {
+        survey->pinned_bytes += node_bytes(node);
+        return;
+    }
+    int before = survey->pending++;
+    int64_t cost = own_cost(node);
+    survey->cost += (int)cost;
+    for (int n = 0; n < node->operand_count; n++) {
+        Node *source = node->operands[n].node;
+        if (!source) continue;
+        visit(survey, source);
+        node->notes.folds |= source->notes.folds;
+        cost += source->notes.cost;
+    }
+    bool unrolled = lcx_is_unrolled(node);
+    node->notes.cost = (int)smaller(cost * (unrolled ? node->axis.length : 1), MAX_COST);
+    node->notes.weight = survey->pending - before;
+    if (node->kind == NODE_SCAN || (node->kind == NODE_REDUCE && !unrolled)) note_fold(survey, node);
+}
+
+static bool is_goal(const Survey *survey, const Node *node) {
+    for (int n = 0; n < survey->goal_count; n++)
+        if (survey->goals[n] == node) return true;
+    return false;
+}
+
+void lcx_survey(Survey *survey, Node *const *nodes, int count) {
+    survey->walk++;
+    survey->goal_count = survey->fold_count = survey->cost = survey->pending = 0;
+    survey->pinned_bytes = 0;
+    survey->widest = 1;
+    for (int n = 0; n < count && survey->goal_count < MAX_GOALS; n++) {
+        Node *node = nodes[n];
+        if (node->result || is_goal(survey, node)) continue;
+        survey->goals[survey->goal_count++] = node;
+        visit(survey, node);
+        /* A reduction's results are too few to set the width of its loads. */
+        if (!node->notes.folds || node->size > survey->folds[0]->size) note_width(survey, node);
+    }
+}
+
+static Node *heaviest_source(const Node *node) {
+    Node *heaviest = NULL;
+    for (int n = 0; n < node->operand_count; n++) {
+        Node *source = node->operands[n].node;
+        if (source && !source->result && (!heaviest || source->notes.weight > heaviest->notes.weight)) heaviest = source;
+    }
+    return heaviest;
+}
+
+/* Follows the heaviest branch down to the middle of the graph, and past any broadcast there. */
+Node *lcx_find_cut(Node *root) {
+    Node *middle = NULL;
+    for (Node *node = root; node; node = heaviest_source(node)) {
+        if (lcx_is_unrolled(node)) {
+            node->notes.keep_rolled = true;
+            return root;
+        }
+        if (node == root || (middle && middle->notes.weight <= root->notes.weight / 2)) {
+            if (middle && node_is_broadcast(middle) && !node_is_broadcast(node) && node->notes.weight > 1) return node;
+            continue;
+        }
+        middle = node;
+    }
+    return middle;
+}
