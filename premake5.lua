@@ -48,7 +48,8 @@ configurations { "release", "sanitize" }
 location "build/make"
 includedirs { "include", "src" }
 defines { "_XOPEN_SOURCE=700" }
-buildoptions { "-std=c11 -fPIC -fno-semantic-interposition -Wall -Wextra -Wshadow -g" }
+buildoptions { "-std=c11 -fPIC -fno-semantic-interposition -Wall -Wextra -Wshadow" }
+if symbols then symbols "On" else flags { "Symbols" } end
 when "release"
 targetdir "build/release"
 buildoptions { "-O2" }

@@ -21,16 +21,33 @@ typedef struct {
  * name. norm is the Euclidean norm. argmin and argmax give the first of equal values, and count
  * in row-major order through the reduced axes. */
 #define LCL_REDUCTIONS(ROW) \
-    ROW(sum) ROW(prod) ROW(min) ROW(max) ROW(mean) ROW(var) ROW(std) ROW(argmin) ROW(argmax) \
-    ROW(any) ROW(all) ROW(count_nonzero) ROW(norm) ROW(nansum) ROW(nanmean) ROW(nanmin) ROW(nanmax)
+    ROW(sum)                \
+    ROW(prod)               \
+    ROW(min)                \
+    ROW(max)                \
+    ROW(mean)               \
+    ROW(var)                \
+    ROW(std)                \
+    ROW(argmin)             \
+    ROW(argmax)             \
+    ROW(any)                \
+    ROW(all)                \
+    ROW(count_nonzero)      \
+    ROW(norm)               \
+    ROW(nansum)             \
+    ROW(nanmean)            \
+    ROW(nanmin)             \
+    ROW(nanmax)
 
-#define LCL_REDUCTION_FUNCTION(name) lcl_array *lcl_##name(const lcl_array *array, const lcl_reduce_options *options);
+#define LCL_REDUCTION_FUNCTION(name) \
+    lcl_array *lcl_##name(const lcl_array *array, const lcl_reduce_options *options);
 LCL_REDUCTIONS(LCL_REDUCTION_FUNCTION)
 #undef LCL_REDUCTION_FUNCTION
 
 /* Folds with LCL_ADD, MUL, MINIMUM, MAXIMUM, FMIN, FMAX, BIT_AND, BIT_OR or BIT_XOR, starting
  * from the scalar `initial`. Sums and products of integers have 64 bits. */
-lcl_array *lcl_reduce(const lcl_array *array, lcl_operation operation, const lcl_array *initial, const lcl_reduce_options *options);
+lcl_array *lcl_reduce(const lcl_array *array, lcl_operation operation, const lcl_array *initial,
+                      const lcl_reduce_options *options);
 
 /* NumPy's dot: sums products over the last axis of `a` and the last but one, or only, of `b`. */
 lcl_array *lcl_dot(const lcl_array *a, const lcl_array *b);
@@ -45,14 +62,20 @@ typedef enum {
 } lcl_scan_flag;
 
 /* Each row is a function such as lcl_cumsum(array, axis, flags). LCL_NO_AXIS flattens first. */
-#define LCL_SCANS(ROW) ROW(cumsum, ADD) ROW(cumprod, MUL) ROW(cummin, MINIMUM) ROW(cummax, MAXIMUM)
+#define LCL_SCANS(ROW)   \
+    ROW(cumsum, ADD)     \
+    ROW(cumprod, MUL)    \
+    ROW(cummin, MINIMUM) \
+    ROW(cummax, MAXIMUM)
 
-#define LCL_SCAN_FUNCTION(name, OPERATION) lcl_array *lcl_##name(const lcl_array *array, int axis, int flags);
+#define LCL_SCAN_FUNCTION(name, OPERATION) \
+    lcl_array *lcl_##name(const lcl_array *array, int axis, int flags);
 LCL_SCANS(LCL_SCAN_FUNCTION)
 #undef LCL_SCAN_FUNCTION
 
 /* The running form of lcl_reduce. */
-lcl_array *lcl_scan(const lcl_array *array, lcl_operation operation, const lcl_array *initial, int axis, int flags);
+lcl_array *lcl_scan(const lcl_array *array, lcl_operation operation, const lcl_array *initial,
+                    int axis, int flags);
 
 /* Each element less the one before it on an axis; for booleans, whether they differ. */
 lcl_array *lcl_diff(const lcl_array *array, int axis);

@@ -63,19 +63,23 @@ lcl_array *lcl_integer(int64_t value);
 /* Making arrays. Only lcl_from_data uses memory before the array is evaluated. */
 
 /* A copy of the row-major elements at `data`. Any bool byte other than 0 is true. */
-lcl_array *lcl_from_data(lcl_context *context, const void *data, lcl_dtype dtype, int ndim, const int64_t *shape);
+lcl_array *lcl_from_data(lcl_context *context, const void *data, lcl_dtype dtype, int ndim,
+                         const int64_t *shape);
 
 /* An array that holds `value` everywhere. */
-lcl_array *lcl_full(lcl_context *context, lcl_value value, lcl_dtype dtype, int ndim, const int64_t *shape);
+lcl_array *lcl_full(lcl_context *context, lcl_value value, lcl_dtype dtype, int ndim,
+                    const int64_t *shape);
 
 /* An array of zeros. */
 lcl_array *lcl_zeros(lcl_context *context, lcl_dtype dtype, int ndim, const int64_t *shape);
 
 /* start, start + step, ... up to but excluding `stop`. */
-lcl_array *lcl_arange(lcl_context *context, lcl_value start, lcl_value stop, lcl_value step, lcl_dtype dtype);
+lcl_array *lcl_arange(lcl_context *context, lcl_value start, lcl_value stop, lcl_value step,
+                      lcl_dtype dtype);
 
 /* `count` evenly spaced values from `first` to `last`, both included. */
-lcl_array *lcl_linspace(lcl_context *context, double first, double last, int64_t count, lcl_dtype dtype);
+lcl_array *lcl_linspace(lcl_context *context, double first, double last, int64_t count,
+                        lcl_dtype dtype);
 
 /* The identity matrix of order `order`. */
 lcl_array *lcl_eye(lcl_context *context, int64_t order, lcl_dtype dtype);
@@ -94,13 +98,16 @@ typedef enum {
 } lcl_distribution;
 
 /* Random floats. */
-lcl_array *lcl_random(lcl_context *context, lcl_generator *generator, lcl_distribution distribution, lcl_dtype dtype, int ndim, const int64_t *shape);
+lcl_array *lcl_random(lcl_context *context, lcl_generator *generator, lcl_distribution distribution,
+                      lcl_dtype dtype, int ndim, const int64_t *shape);
 
 /* Random integers from `least` to `greatest`, both included. */
-lcl_array *lcl_random_integers(lcl_context *context, lcl_generator *generator, int64_t least, int64_t greatest, lcl_dtype dtype, int ndim, const int64_t *shape);
+lcl_array *lcl_random_integers(lcl_context *context, lcl_generator *generator, int64_t least,
+                               int64_t greatest, lcl_dtype dtype, int ndim, const int64_t *shape);
 
 /* Random int64 counts from the Poisson distribution with this mean. */
-lcl_array *lcl_random_poisson(lcl_context *context, lcl_generator *generator, double mean, int ndim, const int64_t *shape);
+lcl_array *lcl_random_poisson(lcl_context *context, lcl_generator *generator, double mean, int ndim,
+                              const int64_t *shape);
 
 /* Evaluating and reading */
 
@@ -136,10 +143,12 @@ lcl_status lcl_assign(lcl_array *array, const lcl_array *values);
 
 /* Writes `values` to the rows that `indices` name, as lcl_take reads them. A bad index is an
  * error before anything is written. Of two values for one row, either may win. */
-lcl_status lcl_scatter(lcl_array *array, const lcl_array *indices, const lcl_array *values, int origin);
+lcl_status lcl_scatter(lcl_array *array, const lcl_array *indices, const lcl_array *values,
+                       int origin);
 
 /* As lcl_scatter, but adds each value to what is there. Floats are added in any order. */
-lcl_status lcl_scatter_add(lcl_array *array, const lcl_array *indices, const lcl_array *values, int origin);
+lcl_status lcl_scatter_add(lcl_array *array, const lcl_array *indices, const lcl_array *values,
+                           int origin);
 
 /* Files */
 

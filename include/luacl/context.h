@@ -75,6 +75,9 @@ typedef struct {
 /* The context's running totals. */
 lcl_statistics lcl_stats(lcl_context *context);
 
+/* The device bytes in use now. Unlike lcl_stats, it never waits for another thread. */
+uint64_t lcl_device_bytes(const lcl_context *context);
+
 /* Reads a byte count such as "64M" or "1.5G", in powers of 1024. */
 lcl_status lcl_parse_bytes(const char *text, uint64_t *bytes);
 

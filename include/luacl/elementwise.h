@@ -17,77 +17,77 @@ extern "C" {
  *   BITS     integers and booleans                    INSPECT  a test of a float, giving bool
  *   SHIFT    integers; booleans become int8           CHOICE   a condition, then any types
  */
-#define LCL_OPERATIONS(ROW) \
-    ROW(ADD, add, 2, ANY, 1) \
-    ROW(SUB, sub, 2, NUMBER, 1) \
-    ROW(MUL, mul, 2, ANY, 1) \
-    ROW(DIV, div, 2, FLOAT, 6) \
-    ROW(FLOOR_DIV, floor_div, 2, WIDENED, 24) \
-    ROW(MOD, mod, 2, WIDENED, 24) \
-    ROW(POW, pow, 2, LIBRARY, 40) \
-    ROW(NEG, neg, 1, NUMBER, 1) \
-    ROW(BIT_AND, bit_and, 2, BITS, 1) \
-    ROW(BIT_OR, bit_or, 2, BITS, 1) \
-    ROW(BIT_XOR, bit_xor, 2, BITS, 1) \
-    ROW(BIT_NOT, bit_not, 1, BITS, 1) \
-    ROW(SHIFT_LEFT, shift_left, 2, SHIFT, 2) \
+#define LCL_OPERATIONS(ROW)                    \
+    ROW(ADD, add, 2, ANY, 1)                   \
+    ROW(SUB, sub, 2, NUMBER, 1)                \
+    ROW(MUL, mul, 2, ANY, 1)                   \
+    ROW(DIV, div, 2, FLOAT, 6)                 \
+    ROW(FLOOR_DIV, floor_div, 2, WIDENED, 24)  \
+    ROW(MOD, mod, 2, WIDENED, 24)              \
+    ROW(POW, pow, 2, LIBRARY, 40)              \
+    ROW(NEG, neg, 1, NUMBER, 1)                \
+    ROW(BIT_AND, bit_and, 2, BITS, 1)          \
+    ROW(BIT_OR, bit_or, 2, BITS, 1)            \
+    ROW(BIT_XOR, bit_xor, 2, BITS, 1)          \
+    ROW(BIT_NOT, bit_not, 1, BITS, 1)          \
+    ROW(SHIFT_LEFT, shift_left, 2, SHIFT, 2)   \
     ROW(SHIFT_RIGHT, shift_right, 2, SHIFT, 2) \
-    ROW(MUL_HIGH, mul_high, 2, SHIFT, 4) \
-    ROW(LT, lt, 2, COMPARE, 1) \
-    ROW(LE, le, 2, COMPARE, 1) \
-    ROW(GT, gt, 2, COMPARE, 1) \
-    ROW(GE, ge, 2, COMPARE, 1) \
-    ROW(EQ, eq, 2, COMPARE, 1) \
-    ROW(NE, ne, 2, COMPARE, 1) \
-    ROW(WHERE, where, 3, CHOICE, 1) \
-    ROW(MINIMUM, minimum, 2, ANY, 2) \
-    ROW(MAXIMUM, maximum, 2, ANY, 2) \
-    ROW(FMIN, fmin, 2, ANY, 2) \
-    ROW(FMAX, fmax, 2, ANY, 2) \
-    ROW(CLIP, clip, 3, ANY, 4) \
-    ROW(ABS, abs, 1, ANY, 1) \
-    ROW(SIGN, sign, 1, NUMBER, 3) \
-    ROW(SQUARE, square, 1, WIDENED, 1) \
-    ROW(RECIPROCAL, reciprocal, 1, FLOAT, 6) \
-    ROW(SQRT, sqrt, 1, LIBRARY, 6) \
-    ROW(RSQRT, rsqrt, 1, LIBRARY, 4) \
-    ROW(CBRT, cbrt, 1, LIBRARY, 20) \
-    ROW(EXP, exp, 1, LIBRARY, 10) \
-    ROW(EXP2, exp2, 1, LIBRARY, 10) \
-    ROW(EXP10, exp10, 1, LIBRARY, 10) \
-    ROW(EXPM1, expm1, 1, LIBRARY, 20) \
-    ROW(LOG, log, 1, LIBRARY, 20) \
-    ROW(LOG2, log2, 1, LIBRARY, 20) \
-    ROW(LOG10, log10, 1, LIBRARY, 20) \
-    ROW(LOG1P, log1p, 1, LIBRARY, 20) \
-    ROW(SIN, sin, 1, LIBRARY, 20) \
-    ROW(COS, cos, 1, LIBRARY, 20) \
-    ROW(TAN, tan, 1, LIBRARY, 30) \
-    ROW(ASIN, asin, 1, LIBRARY, 20) \
-    ROW(ACOS, acos, 1, LIBRARY, 20) \
-    ROW(ATAN, atan, 1, LIBRARY, 20) \
-    ROW(SINH, sinh, 1, LIBRARY, 20) \
-    ROW(COSH, cosh, 1, LIBRARY, 20) \
-    ROW(TANH, tanh, 1, LIBRARY, 20) \
-    ROW(ASINH, asinh, 1, LIBRARY, 40) \
-    ROW(ACOSH, acosh, 1, LIBRARY, 40) \
-    ROW(ATANH, atanh, 1, LIBRARY, 40) \
-    ROW(ERF, erf, 1, LIBRARY, 24) \
-    ROW(ERFC, erfc, 1, LIBRARY, 40) \
-    ROW(GAMMA, gamma, 1, FLOAT, 80) \
-    ROW(LGAMMA, lgamma, 1, LIBRARY, 80) \
-    ROW(FLOOR, floor, 1, ANY, 1) \
-    ROW(CEIL, ceil, 1, ANY, 1) \
-    ROW(TRUNC, trunc, 1, ANY, 1) \
-    ROW(ROUND, round, 1, ANY, 1) \
-    ROW(ISNAN, isnan, 1, INSPECT, 1) \
-    ROW(ISINF, isinf, 1, INSPECT, 1) \
-    ROW(ISFINITE, isfinite, 1, INSPECT, 1) \
-    ROW(SIGNBIT, signbit, 1, INSPECT, 1) \
-    ROW(ATAN2, atan2, 2, LIBRARY, 40) \
-    ROW(HYPOT, hypot, 2, LIBRARY, 20) \
-    ROW(FMOD, fmod, 2, WIDENED, 20) \
-    ROW(COPYSIGN, copysign, 2, LIBRARY, 1) \
+    ROW(MUL_HIGH, mul_high, 2, SHIFT, 4)       \
+    ROW(LT, lt, 2, COMPARE, 1)                 \
+    ROW(LE, le, 2, COMPARE, 1)                 \
+    ROW(GT, gt, 2, COMPARE, 1)                 \
+    ROW(GE, ge, 2, COMPARE, 1)                 \
+    ROW(EQ, eq, 2, COMPARE, 1)                 \
+    ROW(NE, ne, 2, COMPARE, 1)                 \
+    ROW(WHERE, where, 3, CHOICE, 1)            \
+    ROW(MINIMUM, minimum, 2, ANY, 2)           \
+    ROW(MAXIMUM, maximum, 2, ANY, 2)           \
+    ROW(FMIN, fmin, 2, ANY, 2)                 \
+    ROW(FMAX, fmax, 2, ANY, 2)                 \
+    ROW(CLIP, clip, 3, ANY, 4)                 \
+    ROW(ABS, abs, 1, ANY, 1)                   \
+    ROW(SIGN, sign, 1, NUMBER, 3)              \
+    ROW(SQUARE, square, 1, WIDENED, 1)         \
+    ROW(RECIPROCAL, reciprocal, 1, FLOAT, 6)   \
+    ROW(SQRT, sqrt, 1, LIBRARY, 6)             \
+    ROW(RSQRT, rsqrt, 1, LIBRARY, 4)           \
+    ROW(CBRT, cbrt, 1, LIBRARY, 20)            \
+    ROW(EXP, exp, 1, LIBRARY, 10)              \
+    ROW(EXP2, exp2, 1, LIBRARY, 10)            \
+    ROW(EXP10, exp10, 1, LIBRARY, 10)          \
+    ROW(EXPM1, expm1, 1, LIBRARY, 20)          \
+    ROW(LOG, log, 1, LIBRARY, 20)              \
+    ROW(LOG2, log2, 1, LIBRARY, 20)            \
+    ROW(LOG10, log10, 1, LIBRARY, 20)          \
+    ROW(LOG1P, log1p, 1, LIBRARY, 20)          \
+    ROW(SIN, sin, 1, LIBRARY, 20)              \
+    ROW(COS, cos, 1, LIBRARY, 20)              \
+    ROW(TAN, tan, 1, LIBRARY, 30)              \
+    ROW(ASIN, asin, 1, LIBRARY, 20)            \
+    ROW(ACOS, acos, 1, LIBRARY, 20)            \
+    ROW(ATAN, atan, 1, LIBRARY, 20)            \
+    ROW(SINH, sinh, 1, LIBRARY, 20)            \
+    ROW(COSH, cosh, 1, LIBRARY, 20)            \
+    ROW(TANH, tanh, 1, LIBRARY, 20)            \
+    ROW(ASINH, asinh, 1, LIBRARY, 40)          \
+    ROW(ACOSH, acosh, 1, LIBRARY, 40)          \
+    ROW(ATANH, atanh, 1, LIBRARY, 40)          \
+    ROW(ERF, erf, 1, LIBRARY, 24)              \
+    ROW(ERFC, erfc, 1, LIBRARY, 40)            \
+    ROW(GAMMA, gamma, 1, FLOAT, 80)            \
+    ROW(LGAMMA, lgamma, 1, LIBRARY, 80)        \
+    ROW(FLOOR, floor, 1, ANY, 1)               \
+    ROW(CEIL, ceil, 1, ANY, 1)                 \
+    ROW(TRUNC, trunc, 1, ANY, 1)               \
+    ROW(ROUND, round, 1, ANY, 1)               \
+    ROW(ISNAN, isnan, 1, INSPECT, 1)           \
+    ROW(ISINF, isinf, 1, INSPECT, 1)           \
+    ROW(ISFINITE, isfinite, 1, INSPECT, 1)     \
+    ROW(SIGNBIT, signbit, 1, INSPECT, 1)       \
+    ROW(ATAN2, atan2, 2, LIBRARY, 40)          \
+    ROW(HYPOT, hypot, 2, LIBRARY, 20)          \
+    ROW(FMOD, fmod, 2, WIDENED, 20)            \
+    ROW(COPYSIGN, copysign, 2, LIBRARY, 1)     \
     ROW(FMA, fma, 3, LIBRARY, 1)
 
 #define LCL_OPERATION_CONSTANT(NAME, name, operands, rule, cost) LCL_##NAME,
@@ -107,7 +107,8 @@ lcl_array *lcl_apply(lcl_operation operation, const lcl_array *const *operands);
 #define LCL_PARAMETERS_1 const lcl_array *a
 #define LCL_PARAMETERS_2 LCL_PARAMETERS_1, const lcl_array *b
 #define LCL_PARAMETERS_3 LCL_PARAMETERS_2, const lcl_array *c
-#define LCL_OPERATION_FUNCTION(NAME, name, operands, rule, cost) lcl_array *lcl_##name(LCL_PARAMETERS_##operands);
+#define LCL_OPERATION_FUNCTION(NAME, name, operands, rule, cost) \
+    lcl_array *lcl_##name(LCL_PARAMETERS_##operands);
 LCL_OPERATIONS(LCL_OPERATION_FUNCTION)
 #undef LCL_OPERATION_FUNCTION
 

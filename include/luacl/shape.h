@@ -50,7 +50,8 @@ lcl_array *lcl_roll(const lcl_array *array, int64_t shift, int axis);
 typedef enum { LCL_PAD_CONSTANT, LCL_PAD_EDGE, LCL_PAD_WRAP, LCL_PAD_REFLECT } lcl_pad_mode;
 
 /* With before[axis] and after[axis] more positions on each axis. `value` fills a constant pad. */
-lcl_array *lcl_pad(const lcl_array *array, const int64_t *before, const int64_t *after, lcl_pad_mode mode, lcl_value value);
+lcl_array *lcl_pad(const lcl_array *array, const int64_t *before, const int64_t *after,
+                   lcl_pad_mode mode, lcl_value value);
 
 /* The whole array repeated; the `count` entries of `repeats` apply to the last axes. */
 lcl_array *lcl_tile(const lcl_array *array, int count, const int64_t *repeats);
@@ -71,7 +72,8 @@ lcl_array *lcl_stack(const lcl_array *const *arrays, int count, int axis);
 lcl_array *lcl_take(const lcl_array *array, const lcl_array *indices, int axis, int origin);
 
 /* As lcl_take, but `indices` has the array's number of axes, and each line takes its own. */
-lcl_array *lcl_take_along_axis(const lcl_array *array, const lcl_array *indices, int axis, int origin);
+lcl_array *lcl_take_along_axis(const lcl_array *array, const lcl_array *indices, int axis,
+                               int origin);
 
 #ifdef __cplusplus
 }

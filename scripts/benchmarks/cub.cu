@@ -31,7 +31,8 @@ template <class Call> void report(const char *name, Call call) {
     cudaFree(scratch);
 }
 
-#define REPORT(name, function, ...) report(name, [&](void *scratch, size_t &bytes) { cub::function(scratch, bytes, __VA_ARGS__); })
+#define REPORT(name, function, ...) \
+    report(name, [&](void *scratch, size_t &bytes) { cub::function(scratch, bytes, __VA_ARGS__); })
 
 int main(int, char **words) {
     int size = atoi(words[1]) * atoi(words[1]);

@@ -6,7 +6,8 @@
 
 /* The type that a fold of `dtype` is computed in, and its identity. False if the operation is not
  * one to fold that type with. */
-bool lcx_fold_dtype(lcl_operation operation, const lcl_array *array, const char *name, lcl_dtype *dtype, lcl_value *identity);
+bool lcx_fold_dtype(lcl_operation operation, const lcl_array *array, const char *name,
+                    lcl_dtype *dtype, lcl_value *identity);
 
 /* `array` as the type that it has when folded together with the scalar `initial`. */
 lcl_array *lcx_meet_initial(const lcl_array *array, const lcl_array *initial, const char *name);

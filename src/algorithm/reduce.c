@@ -17,28 +17,33 @@ typedef struct {
 
 static lcl_status mark_axes(Axes *axes, int ndim, const lcl_reduce_options *options) {
     if (options->axis_count < 0 || options->axis_count > LCL_MAX_AXES)
-        return lcx_fail(LCL_INVALID, "%s: %d is not a number of axes", axes->name, options->axis_count);
+        return lcx_fail(LCL_INVALID, "%s: %d is not a number of axes", axes->name,
+                        options->axis_count);
     axes->reduced = options->axis_count ? 0 : (1u << ndim) - 1;
     for (int n = 0; n < options->axis_count; n++) {
         int axis = options->axes[n];
         if (!lcx_resolve_axis(&axis, ndim, axes->name)) return LCL_INVALID;
-        if (axes->reduced >> axis & 1) return lcx_fail(LCL_INVALID, "%s: an axis is named twice", axes->name);
+        if (axes->reduced >> axis & 1)
+            return lcx_fail(LCL_INVALID, "%s: an axis is named twice", axes->name);
         axes->reduced |= 1u << axis;
     }
     return LCL_OK;
 }
 
-static bool find_axes(Axes *axes, const char *name, const lcl_array *array, const lcl_reduce_options *options) {
+static bool find_axes(Axes *axes, const char *name, const lcl_array *array,
+                      const lcl_reduce_options *options) {
     static const lcl_reduce_options everything;
     if (!options) options = &everything;
     *axes = (Axes){.name = name, .length = 1, .inner = 1, .ddof = options->ddof};
-    if (!lcx_is_array(array, name) || mark_axes(axes, array->layout.ndim, options) != LCL_OK) return false;
+    if (!lcx_is_array(array, name) || mark_axes(axes, array->layout.ndim, options) != LCL_OK)
+        return false;
     for (int axis = 0; axis < array->layout.ndim; axis++) {
         bool reduced = axes->reduced >> axis & 1;
         int64_t length = array->layout.shape[axis];
         if (reduced) axes->length *= length;
         if (length != 1) axes->inner = reduced ? 1 : axes->inner * length;
-        if (!reduced || options->keepdims) axes->shape.shape[axes->shape.ndim++] = reduced ? 1 : length;
+        if (!reduced || options->keepdims)
+            axes->shape.shape[axes->shape.ndim++] = reduced ? 1 : length;
     }
     return true;
 }
@@ -51,17 +56,21 @@ static lcl_array *arrange(const lcl_array *array, const Axes *axes, bool ordered
     for (int axis = 0; axis < old->ndim; axis++) {
         bool reduced = axes->reduced >> axis & 1;
         int place = reduced ? layout.ndim : kept++;
-        while (reduced && !ordered && place > kept && llabs(layout.strides[place - 1]) < llabs(old->strides[axis])) place--;
+        while (reduced && !ordered && place > kept &&
+               llabs(layout.strides[place - 1]) < llabs(old->strides[axis]))
+            place--;
         lcx_layout_insert_axis(&layout, place, old->shape[axis], old->strides[axis]);
     }
     return lcx_view(array, &layout);
 }
 
-static lcl_array *constant(const lcl_array *array, const Axes *axes, lcl_value value, lcl_dtype dtype) {
+static lcl_array *constant(const lcl_array *array, const Axes *axes, lcl_value value,
+                           lcl_dtype dtype) {
     return lcl_full(array->context, value, dtype, axes->shape.ndim, axes->shape.shape);
 }
 
-static lcl_array *fold(const lcl_array *array, const Axes *axes, Fold kind, lcl_operation operation, lcl_dtype dtype) {
+static lcl_array *fold(const lcl_array *array, const Axes *axes, Fold kind, lcl_operation operation,
+                       lcl_dtype dtype) {
     lcl_array *arranged = array ? arrange(array, axes, kind == FOLD_POSITION) : NULL;
     lcl_array *result = arranged ? lcx_derive(arranged, dtype, NODE_REDUCE, &axes->shape) : NULL;
     if (!result) return NULL;
@@ -77,11 +86,15 @@ static lcl_array *fold_plain(const lcl_array *array, const Axes *axes, lcl_opera
     lcl_dtype dtype;
     lcl_value identity;
     if (!array || !lcx_fold_dtype(operation, array, axes->name, &dtype, &identity)) return NULL;
-    return axes->length ? fold(array, axes, FOLD_PLAIN, operation, dtype) : constant(array, axes, identity, dtype);
+    return axes->length ? fold(array, axes, FOLD_PLAIN, operation, dtype)
+                        : constant(array, axes, identity, dtype);
 }
 
-static lcl_array *fold_extreme(const lcl_array *array, const Axes *axes, Fold kind, lcl_operation operation) {
-    if (axes->length == 0) return lcx_refuse("%s: the array is empty along the reduced axes: shape %s", axes->name, SHAPE_OF(&array->layout));
+static lcl_array *fold_extreme(const lcl_array *array, const Axes *axes, Fold kind,
+                               lcl_operation operation) {
+    if (axes->length == 0)
+        return lcx_refuse("%s: the array is empty along the reduced axes: shape %s", axes->name,
+                          SHAPE_OF(&array->layout));
     return fold(array, axes, kind, operation, array->node->dtype);
 }
 
@@ -89,70 +102,109 @@ static const lcl_array *as_float(const lcl_array *array) {
     return is_float(array->node->dtype) ? array : lcl_astype(array, array->context->default_float);
 }
 
-static lcl_array *reduce_sum(const lcl_array *array, const Axes *axes) { return fold_plain(array, axes, LCL_ADD); }
-static lcl_array *reduce_prod(const lcl_array *array, const Axes *axes) { return fold_plain(array, axes, LCL_MUL); }
-static lcl_array *reduce_min(const lcl_array *array, const Axes *axes) { return fold_extreme(array, axes, FOLD_PLAIN, LCL_MINIMUM); }
-static lcl_array *reduce_max(const lcl_array *array, const Axes *axes) { return fold_extreme(array, axes, FOLD_PLAIN, LCL_MAXIMUM); }
-static lcl_array *reduce_nanmin(const lcl_array *array, const Axes *axes) { return fold_extreme(array, axes, FOLD_PLAIN, LCL_FMIN); }
-static lcl_array *reduce_nanmax(const lcl_array *array, const Axes *axes) { return fold_extreme(array, axes, FOLD_PLAIN, LCL_FMAX); }
-static lcl_array *reduce_argmin(const lcl_array *array, const Axes *axes) { return fold_extreme(array, axes, FOLD_POSITION, LCL_MINIMUM); }
-static lcl_array *reduce_argmax(const lcl_array *array, const Axes *axes) { return fold_extreme(array, axes, FOLD_POSITION, LCL_MAXIMUM); }
-static lcl_array *reduce_any(const lcl_array *array, const Axes *axes) { return fold_plain(lcl_astype(array, LCL_BOOL), axes, LCL_BIT_OR); }
-static lcl_array *reduce_all(const lcl_array *array, const Axes *axes) { return fold_plain(lcl_astype(array, LCL_BOOL), axes, LCL_BIT_AND); }
-static lcl_array *reduce_count_nonzero(const lcl_array *array, const Axes *axes) { return reduce_sum(lcl_astype(array, LCL_BOOL), axes); }
-static lcl_array *reduce_norm(const lcl_array *array, const Axes *axes) { return lcl_sqrt(reduce_sum(lcl_square(as_float(array)), axes)); }
+static lcl_array *reduce_sum(const lcl_array *array, const Axes *axes) {
+    return fold_plain(array, axes, LCL_ADD);
+}
+static lcl_array *reduce_prod(const lcl_array *array, const Axes *axes) {
+    return fold_plain(array, axes, LCL_MUL);
+}
+static lcl_array *reduce_min(const lcl_array *array, const Axes *axes) {
+    return fold_extreme(array, axes, FOLD_PLAIN, LCL_MINIMUM);
+}
+static lcl_array *reduce_max(const lcl_array *array, const Axes *axes) {
+    return fold_extreme(array, axes, FOLD_PLAIN, LCL_MAXIMUM);
+}
+static lcl_array *reduce_nanmin(const lcl_array *array, const Axes *axes) {
+    return fold_extreme(array, axes, FOLD_PLAIN, LCL_FMIN);
+}
+static lcl_array *reduce_nanmax(const lcl_array *array, const Axes *axes) {
+    return fold_extreme(array, axes, FOLD_PLAIN, LCL_FMAX);
+}
+static lcl_array *reduce_argmin(const lcl_array *array, const Axes *axes) {
+    return fold_extreme(array, axes, FOLD_POSITION, LCL_MINIMUM);
+}
+static lcl_array *reduce_argmax(const lcl_array *array, const Axes *axes) {
+    return fold_extreme(array, axes, FOLD_POSITION, LCL_MAXIMUM);
+}
+static lcl_array *reduce_any(const lcl_array *array, const Axes *axes) {
+    return fold_plain(lcl_astype(array, LCL_BOOL), axes, LCL_BIT_OR);
+}
+static lcl_array *reduce_all(const lcl_array *array, const Axes *axes) {
+    return fold_plain(lcl_astype(array, LCL_BOOL), axes, LCL_BIT_AND);
+}
+static lcl_array *reduce_count_nonzero(const lcl_array *array, const Axes *axes) {
+    return reduce_sum(lcl_astype(array, LCL_BOOL), axes);
+}
+static lcl_array *reduce_norm(const lcl_array *array, const Axes *axes) {
+    return lcl_sqrt(reduce_sum(lcl_square(as_float(array)), axes));
+}
 
 static lcl_array *reduce_mean(const lcl_array *array, const Axes *axes) {
     return lcl_div(reduce_sum(as_float(array), axes), lcl_integer(axes->length));
 }
 
 static lcl_array *reduce_var(const lcl_array *array, const Axes *axes) {
-    lcl_dtype dtype = is_float(array->node->dtype) ? array->node->dtype : array->context->default_float;
+    lcl_dtype dtype =
+        is_float(array->node->dtype) ? array->node->dtype : array->context->default_float;
     if (axes->length == 0) return constant(array, axes, real_value(NAN), dtype);
-    return lcl_div(fold(array, axes, FOLD_SPREAD, LCL_ADD, dtype), lcl_real(fmax((double)axes->length - axes->ddof, 0)));
+    return lcl_div(fold(array, axes, FOLD_SPREAD, LCL_ADD, dtype),
+                   lcl_real(fmax((double)axes->length - axes->ddof, 0)));
 }
 
-static lcl_array *reduce_std(const lcl_array *array, const Axes *axes) { return lcl_sqrt(reduce_var(array, axes)); }
+static lcl_array *reduce_std(const lcl_array *array, const Axes *axes) {
+    return lcl_sqrt(reduce_var(array, axes));
+}
 
 static lcl_array *reduce_nansum(const lcl_array *array, const Axes *axes) {
-    return reduce_sum(is_float(array->node->dtype) ? lcl_where(lcl_isnan(array), lcl_integer(0), array) : array, axes);
+    return reduce_sum(
+        is_float(array->node->dtype) ? lcl_where(lcl_isnan(array), lcl_integer(0), array) : array,
+        axes);
 }
 
 static lcl_array *reduce_nanmean(const lcl_array *array, const Axes *axes) {
     if (!is_float(array->node->dtype)) return reduce_mean(array, axes);
-    return lcl_div(reduce_nansum(array, axes), lcl_astype(reduce_sum(lcl_eq(array, array), axes), array->node->dtype));
+    return lcl_div(reduce_nansum(array, axes),
+                   lcl_astype(reduce_sum(lcl_eq(array, array), axes), array->node->dtype));
 }
 
 typedef lcl_array *Reducer(const lcl_array *array, const Axes *axes);
 
-static lcl_array *reduce(Reducer *reducer, const char *name, const lcl_array *array, const lcl_reduce_options *options) {
+static lcl_array *reduce(Reducer *reducer, const char *name, const lcl_array *array,
+                         const lcl_reduce_options *options) {
     Axes axes;
     if (!find_axes(&axes, name, array, options)) return NULL;
     lcl_scope scope = lcl_scope_begin();
     return lcl_scope_return(scope, reducer(array, &axes));
 }
 
-#define DEFINE_REDUCTION(name) \
-    lcl_array *lcl_##name(const lcl_array *array, const lcl_reduce_options *options) { return reduce(reduce_##name, #name, array, options); }
+#define DEFINE_REDUCTION(name)                                                         \
+    lcl_array *lcl_##name(const lcl_array *array, const lcl_reduce_options *options) { \
+        return reduce(reduce_##name, #name, array, options);                           \
+    }
 LCL_REDUCTIONS(DEFINE_REDUCTION)
 
-lcl_array *lcl_reduce(const lcl_array *array, lcl_operation operation, const lcl_array *initial, const lcl_reduce_options *options) {
+lcl_array *lcl_reduce(const lcl_array *array, lcl_operation operation, const lcl_array *initial,
+                      const lcl_reduce_options *options) {
     Axes axes;
     if (!find_axes(&axes, "reduce", array, options)) return NULL;
     lcl_scope scope = lcl_scope_begin();
     lcl_array *folded = fold_plain(lcx_meet_initial(array, initial, "reduce"), &axes, operation);
-    return lcl_scope_return(scope, folded ? lcl_apply(operation, (const lcl_array *[]){initial, folded}) : NULL);
+    return lcl_scope_return(
+        scope, folded ? lcl_apply(operation, (const lcl_array *[]){initial, folded}) : NULL);
 }
 
 static lcl_array *dot(const lcl_array *a, const lcl_array *b) {
     int a_ndim = a->layout.ndim, b_ndim = b->layout.ndim, summed = b_ndim > 1 ? -2 : -1;
     if (a_ndim == 0 || b_ndim == 0) return lcl_mul(a, b);
     if (a->layout.shape[a_ndim - 1] != b->layout.shape[b_ndim + summed])
-        return lcx_refuse("dot: shapes %s and %s don't line up", SHAPE_OF(&a->layout), SHAPE_OF(&b->layout));
+        return lcx_refuse("dot: shapes %s and %s don't line up", SHAPE_OF(&a->layout),
+                          SHAPE_OF(&b->layout));
     for (int n = 2; n < b_ndim; n++) a = lcl_expand_dims(a, -2);
     lcl_array *products = lcl_mul(b_ndim > 1 ? lcl_expand_dims(a, -1) : a, b);
     lcl_array *sums = lcl_sum(products, &(lcl_reduce_options){.axis_count = 1, .axes = {summed}});
-    return sums && sums->node->dtype != products->node->dtype ? lcl_astype(sums, products->node->dtype) : sums;
+    return sums && sums->node->dtype != products->node->dtype
+               ? lcl_astype(sums, products->node->dtype)
+               : sums;
 }
 
 lcl_array *lcl_dot(const lcl_array *a, const lcl_array *b) {
@@ -165,7 +217,9 @@ lcl_status lcl_array_equal(const lcl_array *a, const lcl_array *b, bool *equal) 
     if (!a || !b) return lcx_failure();
     lcl_value all = integer_value(0);
     lcl_scope scope = lcl_scope_begin();
-    lcl_status status = lcx_layout_same_shape(&a->layout, &b->layout) ? lcl_item(lcl_all(lcl_eq(a, b), NULL), &all) : LCL_OK;
+    lcl_status status = lcx_layout_same_shape(&a->layout, &b->layout)
+                            ? lcl_item(lcl_all(lcl_eq(a, b), NULL), &all)
+                            : LCL_OK;
     lcl_scope_end(scope);
     *equal = all.as.integer;
     return status;

@@ -2,14 +2,20 @@
 #include "algorithm/folding.h"
 
 /* An exclusive scan is the inclusive one of the elements moved up by one. */
-static lcl_array *scan(const lcl_array *array, lcl_operation operation, int axis, int flags, const char *name) {
+static lcl_array *scan(const lcl_array *array, lcl_operation operation, int axis, int flags,
+                       const char *name) {
     lcl_dtype dtype;
     lcl_value identity;
-    if (!(array = lcx_along(array, &axis, name)) || !lcx_fold_dtype(operation, array, name, &dtype, &identity)) return NULL;
-    if (flags & ~(LCL_EXCLUSIVE | LCL_REVERSE)) return lcx_refuse("%s: unknown flags %d", name, flags);
+    if (!(array = lcx_along(array, &axis, name)) ||
+        !lcx_fold_dtype(operation, array, name, &dtype, &identity))
+        return NULL;
+    if (flags & ~(LCL_EXCLUSIVE | LCL_REVERSE))
+        return lcx_refuse("%s: unknown flags %d", name, flags);
     const Layout *shape = &array->layout;
     int64_t length = shape->shape[axis];
-    if (flags & LCL_EXCLUSIVE) array = lcx_shift(array, axis, flags & LCL_REVERSE ? 1 : -1, length, LCL_PAD_CONSTANT, identity);
+    if (flags & LCL_EXCLUSIVE)
+        array = lcx_shift(array, axis, flags & LCL_REVERSE ? 1 : -1, length, LCL_PAD_CONSTANT,
+                          identity);
     if (!array || length <= 1) return lcl_astype(array, dtype);
     lcl_array *result = lcx_derive(array, dtype, NODE_SCAN, shape);
     if (!result) return NULL;
@@ -19,23 +25,29 @@ static lcl_array *scan(const lcl_array *array, lcl_operation operation, int axis
     return result;
 }
 
-#define DEFINE_SCAN(name, OPERATION) \
-    lcl_array *lcl_##name(const lcl_array *array, int axis, int flags) { \
-        lcl_scope scope = lcl_scope_begin(); \
+#define DEFINE_SCAN(name, OPERATION)                                                      \
+    lcl_array *lcl_##name(const lcl_array *array, int axis, int flags) {                  \
+        lcl_scope scope = lcl_scope_begin();                                              \
         return lcl_scope_return(scope, scan(array, LCL_##OPERATION, axis, flags, #name)); \
     }
 LCL_SCANS(DEFINE_SCAN)
 
-lcl_array *lcl_scan(const lcl_array *array, lcl_operation operation, const lcl_array *initial, int axis, int flags) {
+lcl_array *lcl_scan(const lcl_array *array, lcl_operation operation, const lcl_array *initial,
+                    int axis, int flags) {
     lcl_scope scope = lcl_scope_begin();
-    lcl_array *scanned = scan(lcx_meet_initial(array, initial, "scan"), operation, axis, flags, "scan");
-    return lcl_scope_return(scope, scanned ? lcl_apply(operation, (const lcl_array *[]){initial, scanned}) : NULL);
+    lcl_array *scanned =
+        scan(lcx_meet_initial(array, initial, "scan"), operation, axis, flags, "scan");
+    return lcl_scope_return(
+        scope, scanned ? lcl_apply(operation, (const lcl_array *[]){initial, scanned}) : NULL);
 }
 
 lcl_array *lcl_diff(const lcl_array *array, int axis) {
-    if (!lcx_is_array(array, "diff") || !lcx_resolve_axis(&axis, array->layout.ndim, "diff")) return NULL;
+    if (!lcx_is_array(array, "diff") || !lcx_resolve_axis(&axis, array->layout.ndim, "diff"))
+        return NULL;
     lcl_scope scope = lcl_scope_begin();
     int64_t length = array->layout.shape[axis];
-    const lcl_array *pair[] = {lcl_slice(array, axis, 1, length, 1), lcl_slice(array, axis, 0, length - 1, 1)};
-    return lcl_scope_return(scope, lcl_apply(array->node->dtype == LCL_BOOL ? LCL_NE : LCL_SUB, pair));
+    const lcl_array *pair[] = {lcl_slice(array, axis, 1, length, 1),
+                               lcl_slice(array, axis, 0, length - 1, 1)};
+    return lcl_scope_return(scope,
+                            lcl_apply(array->node->dtype == LCL_BOOL ? LCL_NE : LCL_SUB, pair));
 }

@@ -9,26 +9,31 @@ bool lcx_is_array(const lcl_array *array, const char *name) {
 
 bool lcx_is_writable(const lcl_array *array, const char *name) {
     if (!lcx_is_array(array, name)) return false;
-    return !array->read_only || lcx_refuse("%s: a view from broadcast_to is read-only; copy it first", name);
+    return !array->read_only ||
+           lcx_refuse("%s: a view from broadcast_to is read-only; copy it first", name);
 }
 
 bool lcx_supports(const lcl_context *context, lcl_dtype dtype, const char *name) {
     if (!context) lcx_failure();
-    else if ((unsigned)dtype >= LCL_DTYPE_COUNT) lcx_refuse("%s: %d is not a type", name, (int)dtype);
-    else if (dtype == LCL_FLOAT64 && !context->device.info.fp64) lcx_refuse("%s: %s has no float64", name, context->device.info.name);
+    else if ((unsigned)dtype >= LCL_DTYPE_COUNT)
+        lcx_refuse("%s: %d is not a type", name, (int)dtype);
+    else if (dtype == LCL_FLOAT64 && !context->device.info.fp64)
+        lcx_refuse("%s: %s has no float64", name, context->device.info.name);
     else return true;
     return false;
 }
 
 bool lcx_resolve_axis(int *axis, int ndim, const char *name) {
-    if (*axis < -ndim || *axis >= ndim) return lcx_refuse("%s: axis %d is out of range for %d axes", name, *axis, ndim);
+    if (*axis < -ndim || *axis >= ndim)
+        return lcx_refuse("%s: axis %d is out of range for %d axes", name, *axis, ndim);
     if (*axis < 0) *axis += ndim;
     return true;
 }
 
 bool lcx_resolve_index(int64_t *index, int64_t length) {
     if (*index < -length || *index >= length) {
-        lcx_fail(LCL_OUT_OF_RANGE, "index %" PRId64 " is out of range for length %" PRId64, *index, length);
+        lcx_fail(LCL_OUT_OF_RANGE, "index %" PRId64 " is out of range for length %" PRId64, *index,
+                 length);
         return false;
     }
     if (*index < 0) *index += length;
@@ -42,7 +47,8 @@ lcl_dtype lcx_common_dtype(const lcl_context *context, lcl_dtype a, lcl_dtype b)
 
 const lcl_array *lcx_along(const lcl_array *array, int *axis, const char *name) {
     if (!lcx_is_array(array, name)) return NULL;
-    if (*axis != LCL_NO_AXIS) return lcx_resolve_axis(axis, array->layout.ndim, name) ? array : NULL;
+    if (*axis != LCL_NO_AXIS)
+        return lcx_resolve_axis(axis, array->layout.ndim, name) ? array : NULL;
     *axis = 0;
     return lcl_flatten(array);
 }

@@ -20,7 +20,8 @@ static lcl_status locate(const lcl_array *array, const int64_t *index, Layout *e
 
 static lcl_status get_stored(lcl_context *context, Node *node, int64_t position, lcl_value *value) {
     if (!node->result) TRY(lcx_evaluate(context, &node, 1));
-    const void *element = lcx_storage_element(storage_of(node), (size_t)position * lcl_dtype_size(node->dtype), false);
+    const void *element = lcx_storage_element(
+        storage_of(node), (size_t)position * lcl_dtype_size(node->dtype), false);
     if (!element) return lcx_failure();
     *value = lcl_value_load(node->dtype, element);
     return LCL_OK;
@@ -28,11 +29,13 @@ static lcl_status get_stored(lcl_context *context, Node *node, int64_t position,
 
 static bool is_better_left_lazy(const lcl_context *context, Node *node) {
     if (node->result || node_bytes(node) < LARGE_BYTES) return false;
-    return (uint64_t)node_bytes(node) > context->totals.memory_limit / 2 || node->notes.partial_reads++ < MAX_PARTIAL_READS;
+    return (uint64_t)node_bytes(node) > context->totals.memory_limit / 2 ||
+           node->notes.partial_reads++ < MAX_PARTIAL_READS;
 }
 
 static lcl_status get(lcl_context *context, Node *node, const Layout *element, lcl_value *value) {
-    if (!is_better_left_lazy(context, node)) return get_stored(context, node, element->offset, value);
+    if (!is_better_left_lazy(context, node))
+        return get_stored(context, node, element->offset, value);
     Node *alone = lcx_node_copy(node, element, node->dtype);
     lcl_status status = alone ? get_stored(context, alone, 0, value) : lcx_failure();
     lcx_node_release(alone);
@@ -52,7 +55,9 @@ lcl_status lcl_get(const lcl_array *array, const int64_t *index, lcl_value *valu
 lcl_status lcl_item(const lcl_array *array, lcl_value *value) {
     static const int64_t first[LCL_MAX_AXES];
     if (!array) return lcx_failure();
-    if (lcl_size(array) != 1) return lcx_fail(LCL_INVALID, "item: needs one element, not shape %s", SHAPE_OF(&array->layout));
+    if (lcl_size(array) != 1)
+        return lcx_fail(LCL_INVALID, "item: needs one element, not shape %s",
+                        SHAPE_OF(&array->layout));
     if (array->node) return lcl_get(array, first, value);
     *value = array->scalar;
     return LCL_OK;
@@ -60,7 +65,8 @@ lcl_status lcl_item(const lcl_array *array, lcl_value *value) {
 
 static lcl_status set(lcl_context *context, Node *node, const Layout *element, lcl_value value) {
     if (!node->result || node->readers) TRY(lcx_open_gate(context, node, element, NULL));
-    void *place = lcx_storage_element(storage_of(node), (size_t)element->offset * lcl_dtype_size(node->dtype), true);
+    void *place = lcx_storage_element(storage_of(node),
+                                      (size_t)element->offset * lcl_dtype_size(node->dtype), true);
     if (!place) return lcx_failure();
     return lcl_value_store(value, node->dtype, place) == LCL_OK ? LCL_OK : lcx_blame("assign");
 }

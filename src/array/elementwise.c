@@ -17,19 +17,25 @@ static lcl_status find_context(Call *call) {
         if (!call->operands[n]) return lcx_failure();
         lcl_context *context = call->operands[n]->context;
         if (context && call->context && context != call->context)
-            return lcx_fail(LCL_INVALID, "%s: the arrays are in different contexts; move one with `to`", call->row->name);
+            return lcx_fail(LCL_INVALID,
+                            "%s: the arrays are in different contexts; move one with `to`",
+                            call->row->name);
         if (context) call->context = context;
     }
-    return call->context ? LCL_OK : lcx_fail(LCL_INVALID, "%s: needs an array, not only scalars", call->row->name);
+    return call->context
+               ? LCL_OK
+               : lcx_fail(LCL_INVALID, "%s: needs an array, not only scalars", call->row->name);
 }
 
 static lcl_status find_dtype(Call *call) {
     lcl_dtype dtype = LCL_BOOL, default_float = call->context->default_float;
     int first = call->row->rule == RULE_CHOICE;
     for (int n = first; n < call->row->arity; n++)
-        if (call->operands[n]->node) dtype = lcx_common_dtype(call->context, dtype, call->operands[n]->node->dtype);
+        if (call->operands[n]->node)
+            dtype = lcx_common_dtype(call->context, dtype, call->operands[n]->node->dtype);
     for (int n = first; n < call->row->arity; n++)
-        if (!call->operands[n]->node) dtype = lcx_promote_scalar(dtype, call->operands[n]->scalar.kind, default_float);
+        if (!call->operands[n]->node)
+            dtype = lcx_promote_scalar(dtype, call->operands[n]->scalar.kind, default_float);
     call->dtype = dtype;
     return lcx_operand_dtype(call->operation, default_float, &call->dtype);
 }
@@ -41,7 +47,8 @@ static lcl_status find_shape(Call *call) {
         if (lcx_layout_same_shape(&call->shape, layout)) continue;
         Layout before = call->shape;
         if (!lcx_layout_join(&call->shape, layout))
-            return lcx_fail(LCL_INVALID, "%s: shapes %s and %s don't broadcast", call->row->name, SHAPE_OF(&before), SHAPE_OF(layout));
+            return lcx_fail(LCL_INVALID, "%s: shapes %s and %s don't broadcast", call->row->name,
+                            SHAPE_OF(&before), SHAPE_OF(layout));
     }
     return lcx_layout_init(&call->shape, call->row->name, call->shape.ndim, call->shape.shape);
 }
@@ -52,8 +59,10 @@ static lcl_status add_operand(const Call *call, Node *node, int n) {
     if (!operand->node) {
         lcl_value value = operand->scalar;
         /* A bound beyond the type's range clips nothing; as a float, it saturates. */
-        if (call->operation == LCL_CLIP && n > 0 && !lcx_value_fits(value, dtype)) value = real_value(lcx_value_real(value));
-        return lcx_node_add_scalar(node, value, dtype) == LCL_OK ? LCL_OK : lcx_blame(call->row->name);
+        if (call->operation == LCL_CLIP && n > 0 && !lcx_value_fits(value, dtype))
+            value = real_value(lcx_value_real(value));
+        return lcx_node_add_scalar(node, value, dtype) == LCL_OK ? LCL_OK
+                                                                 : lcx_blame(call->row->name);
     }
     TRY(lcx_restrain(call->context, operand->node));
     Layout layout = operand->layout;
@@ -64,7 +73,8 @@ static lcl_status add_operand(const Call *call, Node *node, int n) {
 
 static lcl_array *build(const Call *call) {
     context_lock(call->context);
-    Node *node = lcx_node_create(NODE_OPERATION, lcx_result_dtype(call->operation, call->dtype), layout_size(&call->shape), call->row->arity);
+    Node *node = lcx_node_create(NODE_OPERATION, lcx_result_dtype(call->operation, call->dtype),
+                                 layout_size(&call->shape), call->row->arity);
     for (int n = 0; node && n < call->row->arity; n++) {
         node->operation = call->operation;
         if (add_operand(call, node, n) == LCL_OK) continue;
@@ -80,7 +90,10 @@ static lcl_array *build(const Call *call) {
 static void simplify_power(Call *call) {
     if (call->operands[1]->node) return;
     double exponent = lcx_value_real(call->operands[1]->scalar);
-    call->operation = exponent == 2 ? LCL_SQUARE : exponent == 0.5 ? LCL_SQRT : exponent == -1 ? LCL_RECIPROCAL : LCL_POW;
+    call->operation = exponent == 2     ? LCL_SQUARE
+                      : exponent == 0.5 ? LCL_SQRT
+                      : exponent == -1  ? LCL_RECIPROCAL
+                                        : LCL_POW;
     call->row = &lcx_operations[call->operation];
 }
 
@@ -90,7 +103,8 @@ static int awkward_side(const Call *call) {
     for (int n = 0; n < 2; n++) {
         const lcl_array *side = call->operands[n], *other = call->operands[1 - n];
         if (!side->node ? !lcx_value_fits(side->scalar, call->dtype)
-                        : other->node && other->node->dtype == LCL_UINT64 && lcl_dtype_kind(side->node->dtype) == LCL_KIND_SIGNED)
+                        : other->node && other->node->dtype == LCL_UINT64 &&
+                              lcl_dtype_kind(side->node->dtype) == LCL_KIND_SIGNED)
             return n;
     }
     return -1;
@@ -99,25 +113,29 @@ static int awkward_side(const Call *call) {
 static lcl_array *compare_exactly(const Call *call, int side) {
     lcl_scope scope = lcl_scope_begin();
     const lcl_array *awkward = call->operands[side], *plain[2], *negative[2];
-    plain[side] = awkward->node ? lcl_astype(awkward, LCL_UINT64) : lcl_real(lcx_value_real(awkward->scalar) * INFINITY);
+    plain[side] = awkward->node ? lcl_astype(awkward, LCL_UINT64)
+                                : lcl_real(lcx_value_real(awkward->scalar) * INFINITY);
     plain[1 - side] = call->operands[1 - side];
     lcl_array *result = lcl_apply(call->operation, plain);
     if (awkward->node) {
         negative[side] = awkward;
         negative[1 - side] = lcl_integer(0);
-        result = lcl_where(lcl_lt(awkward, lcl_integer(0)), lcl_apply(call->operation, negative), result);
+        result = lcl_where(lcl_lt(awkward, lcl_integer(0)), lcl_apply(call->operation, negative),
+                           result);
     }
     return lcl_scope_return(scope, result);
 }
 
 lcl_array *lcl_apply(lcl_operation operation, const lcl_array *const *operands) {
-    if ((unsigned)operation >= LCL_OPERATION_COUNT) return lcx_refuse("apply: %d is not an operation", (int)operation);
+    if ((unsigned)operation >= LCL_OPERATION_COUNT)
+        return lcx_refuse("apply: %d is not an operation", (int)operation);
     Call call;
     call.operation = operation;
     call.row = &lcx_operations[operation];
     call.operands = operands;
     call.context = NULL;
-    if (find_context(&call) != LCL_OK || find_dtype(&call) != LCL_OK || find_shape(&call) != LCL_OK) return NULL;
+    if (find_context(&call) != LCL_OK || find_dtype(&call) != LCL_OK || find_shape(&call) != LCL_OK)
+        return NULL;
     if (operation == LCL_POW) simplify_power(&call);
     int awkward = call.row->rule == RULE_COMPARE ? awkward_side(&call) : -1;
     return awkward < 0 ? build(&call) : compare_exactly(&call, awkward);
@@ -126,16 +144,21 @@ lcl_array *lcl_apply(lcl_operation operation, const lcl_array *const *operands) 
 #define OPERANDS_1 a
 #define OPERANDS_2 a, b
 #define OPERANDS_3 a, b, c
-#define DEFINE_OPERATION(NAME, name, operands, rule, cost) \
-    lcl_array *lcl_##name(LCL_PARAMETERS_##operands) { return lcl_apply(LCL_##NAME, (const lcl_array *[MAX_OPERANDS]){OPERANDS_##operands}); }
+#define DEFINE_OPERATION(NAME, name, operands, rule, cost)                                    \
+    lcl_array *lcl_##name(LCL_PARAMETERS_##operands) {                                        \
+        return lcl_apply(LCL_##NAME, (const lcl_array *[MAX_OPERANDS]){OPERANDS_##operands}); \
+    }
 LCL_OPERATIONS(DEFINE_OPERATION)
 
 lcl_array *lcl_astype(const lcl_array *array, lcl_dtype dtype) {
-    if (!lcx_is_array(array, "astype") || !lcx_supports(array->context, dtype, "astype")) return NULL;
+    if (!lcx_is_array(array, "astype") || !lcx_supports(array->context, dtype, "astype"))
+        return NULL;
     return lcx_derive(array, dtype, NODE_COPY, &array->layout);
 }
 
-lcl_array *lcl_copy(const lcl_array *array) { return lcx_is_array(array, "copy") ? lcl_astype(array, array->node->dtype) : NULL; }
+lcl_array *lcl_copy(const lcl_array *array) {
+    return lcx_is_array(array, "copy") ? lcl_astype(array, array->node->dtype) : NULL;
+}
 
 lcl_array *lcl_isclose(const lcl_array *a, const lcl_array *b, double rtol, double atol) {
     lcl_scope scope = lcl_scope_begin();

@@ -93,12 +93,14 @@ lcl_array *lcx_view(const lcl_array *array, const Layout *layout) {
     return view;
 }
 
-lcl_array *lcx_derive(const lcl_array *source, lcl_dtype operand_dtype, NodeKind kind, const Layout *shape) {
+lcl_array *lcx_derive(const lcl_array *source, lcl_dtype operand_dtype, NodeKind kind,
+                      const Layout *shape) {
     lcl_context *context = source->context;
     context_lock(context);
     Node *node = NULL;
     if (lcx_restrain(context, source->node) == LCL_OK)
-        node = lcx_node_create(kind, operand_dtype, layout_size(shape), kind == NODE_GATHER ? 2 : 1);
+        node =
+            lcx_node_create(kind, operand_dtype, layout_size(shape), kind == NODE_GATHER ? 2 : 1);
     if (node) lcx_node_read(node, source->node, &source->layout, operand_dtype);
     lcl_array *array = lcx_wrap(context, node, shape);
     context_unlock(context);

@@ -48,7 +48,8 @@ lcl_array *lcx_view(const lcl_array *array, const Layout *layout);
 
 /* A new node of `kind` in the shape of `shape`, whose first operand is `source` as `operand_dtype`.
  * It has room for a second. The caller fills in the rest. */
-lcl_array *lcx_derive(const lcl_array *source, lcl_dtype operand_dtype, NodeKind kind, const Layout *shape);
+lcl_array *lcx_derive(const lcl_array *source, lcl_dtype operand_dtype, NodeKind kind,
+                      const Layout *shape);
 
 /* An array whose storage holds nothing yet. */
 lcl_array *lcx_allocate_array(lcl_context *context, lcl_dtype dtype, const Layout *shape);
@@ -61,9 +62,11 @@ lcl_array *lcx_axis_positions(lcl_context *context, const Layout *shape, int axi
 
 /* `array` with `length` positions on `axis`, where position n is the old n + `shift`. Past the old
  * ends it goes on as `border` says, or holds `value`. */
-lcl_array *lcx_shift(const lcl_array *array, int axis, int64_t shift, int64_t length, lcl_pad_mode border, lcl_value value);
+lcl_array *lcx_shift(const lcl_array *array, int axis, int64_t shift, int64_t length,
+                     lcl_pad_mode border, lcl_value value);
 
-/* Lays `array` out flat if `*axis` is LCL_NO_AXIS, and resolves the axis. Call it within a scope. */
+/* Lays `array` out flat if `*axis` is LCL_NO_AXIS, and resolves the axis. Call it within a scope.
+ */
 const lcl_array *lcx_along(const lcl_array *array, int *axis, const char *name);
 
 #endif

@@ -30,10 +30,14 @@ static lcl_status print_element(Printer *printer) {
     char cell[40];
     TRY(lcl_get(printer->array, printer->index, &value));
     switch (value.kind) {
-    case LCL_KIND_BOOL: snprintf(cell, sizeof cell, "%s", value.as.integer ? "true" : "false"); break;
+    case LCL_KIND_BOOL:
+        snprintf(cell, sizeof cell, "%s", value.as.integer ? "true" : "false");
+        break;
     case LCL_KIND_SIGNED: snprintf(cell, sizeof cell, "%" PRId64, value.as.integer); break;
     case LCL_KIND_UNSIGNED: snprintf(cell, sizeof cell, "%" PRIu64, value.as.natural); break;
-    default: format_real(cell, sizeof cell, value.as.real, lcl_dtype_of(printer->array) == LCL_FLOAT32 ? 7 : 9);
+    default:
+        format_real(cell, sizeof cell, value.as.real,
+                    lcl_dtype_of(printer->array) == LCL_FLOAT32 ? 7 : 9);
     }
     printer->width = (int)larger(printer->width, (int64_t)strlen(cell));
     lcx_text_add(&printer->text, "%*s", printer->width, cell);
@@ -43,7 +47,8 @@ static lcl_status print_element(Printer *printer) {
 /* What goes before entry number `shown` of an axis. */
 static void separate(Printer *printer, int axis, int64_t shown) {
     int ndim = printer->array->layout.ndim;
-    int64_t per_line = larger((LINE_WIDTH - ndim) / (printer->width + 2), 2 * SHOWN_AT_EACH_END + 1);
+    int64_t per_line =
+        larger((LINE_WIDTH - ndim) / (printer->width + 2), 2 * SHOWN_AT_EACH_END + 1);
     if (shown == 0) return;
     if (axis == ndim - 1 && shown % per_line != 0) lcx_text_add(&printer->text, ", ");
     else lcx_text_add(&printer->text, ",\n%s%*s", axis < ndim - 2 ? "\n" : "", axis + 1, "");
@@ -69,14 +74,18 @@ static lcl_status print_axis(Printer *printer, int axis) {
 
 static lcl_status print_array(Printer *printer) {
     int64_t size = lcl_size(printer->array);
-    printer->ends = size <= MAX_SHOWN ? MAX_SHOWN : printer->array->layout.ndim <= 3 ? SHOWN_AT_EACH_END : 1;
+    printer->ends = size <= MAX_SHOWN                  ? MAX_SHOWN
+                    : printer->array->layout.ndim <= 3 ? SHOWN_AT_EACH_END
+                                                       : 1;
     /* The first pass finds the width. */
     for (int pass = 0; pass < 2 && size > 0; pass++) {
         printer->text.length = 0;
         TRY(print_axis(printer, 0));
     }
-    lcx_text_add(&printer->text, "%s %s", size ? "" : "{}", lcl_dtype_name(lcl_dtype_of(printer->array)));
-    if (size == 0 || size > MAX_SHOWN) lcx_text_add(&printer->text, " %s", SHAPE_OF(&printer->array->layout));
+    lcx_text_add(&printer->text, "%s %s", size ? "" : "{}",
+                 lcl_dtype_name(lcl_dtype_of(printer->array)));
+    if (size == 0 || size > MAX_SHOWN)
+        lcx_text_add(&printer->text, " %s", SHAPE_OF(&printer->array->layout));
     return LCL_OK;
 }
 

@@ -4,7 +4,8 @@
 #include <math.h>
 
 /* The generator's next stream, as uint32 or uint64. */
-static lcl_array *draw_bits(lcl_context *context, lcl_generator *generator, lcl_dtype dtype, const Layout *shape) {
+static lcl_array *draw_bits(lcl_context *context, lcl_generator *generator, lcl_dtype dtype,
+                            const Layout *shape) {
     Node *node = lcx_node_create(NODE_RANDOM, dtype, layout_size(shape), 2);
     if (!node) return NULL;
     lcx_node_add_scalar(node, natural_value(generator->seed), LCL_UINT64);
@@ -16,22 +17,29 @@ static lcl_array *natural(uint64_t value) { return lcl_scalar(natural_value(valu
 
 /* In [0, 1) from the bits that the type can hold; or, `open`, in (0, 1] from all of them, which
  * gives a logarithm a longer tail. */
-static lcl_array *draw_unit(lcl_context *context, lcl_generator *generator, lcl_dtype dtype, const Layout *shape, bool open) {
+static lcl_array *draw_unit(lcl_context *context, lcl_generator *generator, lcl_dtype dtype,
+                            const Layout *shape, bool open) {
     bool single = dtype == LCL_FLOAT32;
     lcl_array *bits = draw_bits(context, generator, single ? LCL_UINT32 : LCL_UINT64, shape);
-    bits = open ? lcl_bit_or(bits, natural(1)) : lcl_bit_and(bits, natural(single ? UINT32_MAX << 8 : UINT64_MAX << 11));
+    bits = open ? lcl_bit_or(bits, natural(1))
+                : lcl_bit_and(bits, natural(single ? UINT32_MAX << 8 : UINT64_MAX << 11));
     return lcl_mul(lcl_astype(bits, dtype), lcl_real(single ? 0x1p-32 : 0x1p-64));
 }
 
-lcl_array *lcl_random(lcl_context *context, lcl_generator *generator, lcl_distribution distribution, lcl_dtype dtype, int ndim, const int64_t *shape) {
+lcl_array *lcl_random(lcl_context *context, lcl_generator *generator, lcl_distribution distribution,
+                      lcl_dtype dtype, int ndim, const int64_t *shape) {
     Layout layout;
-    if (!lcx_supports(context, dtype, "random") || lcx_layout_init(&layout, "random", ndim, shape) != LCL_OK) return NULL;
-    if (!is_float(dtype)) return lcx_refuse("random: needs a float type, not %s", lcl_dtype_name(dtype));
+    if (!lcx_supports(context, dtype, "random") ||
+        lcx_layout_init(&layout, "random", ndim, shape) != LCL_OK)
+        return NULL;
+    if (!is_float(dtype))
+        return lcx_refuse("random: needs a float type, not %s", lcl_dtype_name(dtype));
     lcl_scope scope = lcl_scope_begin();
     lcl_array *values = draw_unit(context, generator, dtype, &layout, distribution != LCL_UNIFORM);
     if (distribution != LCL_UNIFORM) values = lcl_abs(lcl_log(values));
     if (distribution == LCL_NORMAL) { /* Box and Muller */
-        lcl_array *angle = lcl_mul(draw_unit(context, generator, dtype, &layout, false), lcl_real(2 * M_PI));
+        lcl_array *angle =
+            lcl_mul(draw_unit(context, generator, dtype, &layout, false), lcl_real(2 * M_PI));
         values = lcl_mul(lcl_sqrt(lcl_add(values, values)), lcl_cos(angle));
     }
     return lcl_scope_return(scope, values);
@@ -39,31 +47,46 @@ lcl_array *lcl_random(lcl_context *context, lcl_generator *generator, lcl_distri
 
 /* Below `range`, which is 0 for 2^64. It is a random fraction times the range, with at least 32
  * more bits than that, so no value is measurably likelier than another. */
-static lcl_array *draw_below(lcl_context *context, lcl_generator *generator, uint64_t range, const Layout *shape) {
+static lcl_array *draw_below(lcl_context *context, lcl_generator *generator, uint64_t range,
+                             const Layout *shape) {
     lcl_array *bits = draw_bits(context, generator, LCL_UINT64, shape);
     if (range == 0) return bits;
     lcl_array *whole = lcl_mul_high(bits, natural(range));
     if (range <= UINT32_MAX) return whole;
     lcl_array *fraction = lcl_mul(bits, natural(range));
-    lcl_array *more = lcl_mul_high(draw_bits(context, generator, LCL_UINT64, shape), natural(range));
+    lcl_array *more =
+        lcl_mul_high(draw_bits(context, generator, LCL_UINT64, shape), natural(range));
     return lcl_add(whole, lcl_lt(lcl_add(fraction, more), fraction));
 }
 
-lcl_array *lcl_random_integers(lcl_context *context, lcl_generator *generator, int64_t least, int64_t greatest, lcl_dtype dtype, int ndim, const int64_t *shape) {
+lcl_array *lcl_random_integers(lcl_context *context, lcl_generator *generator, int64_t least,
+                               int64_t greatest, lcl_dtype dtype, int ndim, const int64_t *shape) {
     Layout layout;
-    if (!lcx_supports(context, dtype, "integers") || lcx_layout_init(&layout, "integers", ndim, shape) != LCL_OK) return NULL;
-    if (least > greatest) return lcx_refuse("integers: the range from %" PRId64 " to %" PRId64 " is empty", least, greatest);
-    if (!lcx_value_fits(integer_value(least), dtype) || !lcx_value_fits(integer_value(greatest), dtype))
-        return lcx_refuse("integers: %s can't hold %" PRId64 " to %" PRId64, lcl_dtype_name(dtype), least, greatest);
+    if (!lcx_supports(context, dtype, "integers") ||
+        lcx_layout_init(&layout, "integers", ndim, shape) != LCL_OK)
+        return NULL;
+    if (least > greatest)
+        return lcx_refuse("integers: the range from %" PRId64 " to %" PRId64 " is empty", least,
+                          greatest);
+    if (!lcx_value_fits(integer_value(least), dtype) ||
+        !lcx_value_fits(integer_value(greatest), dtype))
+        return lcx_refuse("integers: %s can't hold %" PRId64 " to %" PRId64, lcl_dtype_name(dtype),
+                          least, greatest);
     lcl_scope scope = lcl_scope_begin();
-    lcl_array *above = draw_below(context, generator, (uint64_t)greatest - (uint64_t)least + 1, &layout);
-    return lcl_scope_return(scope, lcl_astype(lcl_add(lcl_astype(above, LCL_INT64), lcl_integer(least)), dtype));
+    lcl_array *above =
+        draw_below(context, generator, (uint64_t)greatest - (uint64_t)least + 1, &layout);
+    return lcl_scope_return(
+        scope, lcl_astype(lcl_add(lcl_astype(above, LCL_INT64), lcl_integer(least)), dtype));
 }
 
-lcl_array *lcl_random_poisson(lcl_context *context, lcl_generator *generator, double mean, int ndim, const int64_t *shape) {
+lcl_array *lcl_random_poisson(lcl_context *context, lcl_generator *generator, double mean, int ndim,
+                              const int64_t *shape) {
     Layout layout;
-    if (!lcx_supports(context, LCL_INT64, "poisson") || lcx_layout_init(&layout, "poisson", ndim, shape) != LCL_OK) return NULL;
-    if (!(mean >= 0 && mean <= 1e15)) return lcx_refuse("poisson: the mean is %g, not from 0 to 1e15", mean);
+    if (!lcx_supports(context, LCL_INT64, "poisson") ||
+        lcx_layout_init(&layout, "poisson", ndim, shape) != LCL_OK)
+        return NULL;
+    if (!(mean >= 0 && mean <= 1e15))
+        return lcx_refuse("poisson: the mean is %g, not from 0 to 1e15", mean);
     lcl_array *bits = draw_bits(context, generator, LCL_UINT64, &layout);
     Node *node = bits ? lcx_node_create(NODE_POISSON, LCL_INT64, layout_size(&layout), 2) : NULL;
     if (node) {

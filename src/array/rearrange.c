@@ -5,26 +5,31 @@
 #define MAX_LAZY_PIECES 4
 
 /* Call it within a scope. */
-static lcl_array *fill_outside(const lcl_array *array, int axis, int64_t first, int64_t end, lcl_value value) {
+static lcl_array *fill_outside(const lcl_array *array, int axis, int64_t first, int64_t end,
+                               lcl_value value) {
     lcl_array *position = lcx_axis_positions(array->context, &array->layout, axis);
-    lcl_array *inside = lcl_bit_and(lcl_ge(position, lcl_integer(first)), lcl_lt(position, lcl_integer(end)));
+    lcl_array *inside =
+        lcl_bit_and(lcl_ge(position, lcl_integer(first)), lcl_lt(position, lcl_integer(end)));
     return lcl_where(inside, array, lcl_full(array->context, value, array->node->dtype, 0, NULL));
 }
 
-lcl_array *lcx_shift(const lcl_array *array, int axis, int64_t shift, int64_t length, lcl_pad_mode border, lcl_value value) {
+lcl_array *lcx_shift(const lcl_array *array, int axis, int64_t shift, int64_t length,
+                     lcl_pad_mode border, lcl_value value) {
     if (!array) return NULL;
     Layout shape = array->layout;
     int64_t old_length = shape.shape[axis];
     shape.shape[axis] = length;
     if (lcx_layout_init(&shape, "pad", shape.ndim, shape.shape) != LCL_OK) return NULL;
-    if (old_length == 0) return lcl_full(array->context, value, array->node->dtype, shape.ndim, shape.shape);
+    if (old_length == 0)
+        return lcl_full(array->context, value, array->node->dtype, shape.ndim, shape.shape);
     lcl_scope scope = lcl_scope_begin();
     lcl_array *shifted = lcx_derive(array, array->node->dtype, NODE_SHIFT, &shape);
     if (shifted) {
         shifted->node->axis = (Axis){length, shape.strides[axis], old_length};
         shifted->node->shift = shift;
         shifted->node->border = border == LCL_PAD_CONSTANT ? LCL_PAD_EDGE : border;
-        if (border == LCL_PAD_CONSTANT) shifted = fill_outside(shifted, axis, -shift, old_length - shift, value);
+        if (border == LCL_PAD_CONSTANT)
+            shifted = fill_outside(shifted, axis, -shift, old_length - shift, value);
     }
     return lcl_scope_return(scope, shifted);
 }
@@ -34,11 +39,15 @@ lcl_array *lcl_roll(const lcl_array *array, int64_t shift, int axis) {
     const lcl_array *line = lcx_along(array, &axis, "roll");
     if (!line) return lcl_scope_return(scope, NULL);
     int64_t length = line->layout.shape[axis];
-    lcl_array *rolled = lcx_shift(line, axis, length ? -(shift % length) : 0, length, LCL_PAD_WRAP, integer_value(0));
-    return lcl_scope_return(scope, line == array ? rolled : lcl_reshape(rolled, array->layout.ndim, array->layout.shape));
+    lcl_array *rolled = lcx_shift(line, axis, length ? -(shift % length) : 0, length, LCL_PAD_WRAP,
+                                  integer_value(0));
+    return lcl_scope_return(
+        scope,
+        line == array ? rolled : lcl_reshape(rolled, array->layout.ndim, array->layout.shape));
 }
 
-lcl_array *lcl_pad(const lcl_array *array, const int64_t *before, const int64_t *after, lcl_pad_mode mode, lcl_value value) {
+lcl_array *lcl_pad(const lcl_array *array, const int64_t *before, const int64_t *after,
+                   lcl_pad_mode mode, lcl_value value) {
     if (!lcx_is_array(array, "pad")) return NULL;
     lcl_scope scope = lcl_scope_begin();
     lcl_array *padded = lcl_copy(array);
@@ -47,14 +56,16 @@ lcl_array *lcl_pad(const lcl_array *array, const int64_t *before, const int64_t 
         if (first == 0 && last == 0) continue;
         if (smaller(first, last) < 0 || larger(first, last) > MAX_ELEMENTS)
             padded = lcx_refuse("pad: can't pad by %" PRId64 " and %" PRId64, first, last);
-        else if (length == 0 && mode != LCL_PAD_CONSTANT) padded = lcx_refuse("pad: only a constant can pad an empty axis");
+        else if (length == 0 && mode != LCL_PAD_CONSTANT)
+            padded = lcx_refuse("pad: only a constant can pad an empty axis");
         else padded = lcx_shift(padded, axis, -first, first + length + last, mode, value);
     }
     return lcl_scope_return(scope, padded);
 }
 
 static bool multiply_length(int64_t *length, int64_t times, const char *name) {
-    if (times >= 0 && !__builtin_mul_overflow(*length, times, length) && *length <= MAX_ELEMENTS) return true;
+    if (times >= 0 && !__builtin_mul_overflow(*length, times, length) && *length <= MAX_ELEMENTS)
+        return true;
     return lcx_refuse("%s: can't repeat %" PRId64 " times", name, times);
 }
 
@@ -67,7 +78,8 @@ lcl_array *lcl_tile(const lcl_array *array, int count, const int64_t *repeats) {
         int axis = tiled->layout.ndim - count + n;
         int64_t length = tiled->layout.shape[axis];
         if (!multiply_length(&length, repeats[n], "tile")) tiled = NULL;
-        else if (repeats[n] != 1) tiled = lcx_shift(tiled, axis, 0, length, LCL_PAD_WRAP, integer_value(0));
+        else if (repeats[n] != 1)
+            tiled = lcx_shift(tiled, axis, 0, length, LCL_PAD_WRAP, integer_value(0));
     }
     return lcl_scope_return(scope, tiled);
 }
@@ -77,8 +89,10 @@ lcl_array *lcl_tile(const lcl_array *array, int count, const int64_t *repeats) {
 static lcl_array *repeat_evenly(const lcl_array *array, int64_t times, int axis) {
     Layout shape = array->layout;
     if (!multiply_length(&shape.shape[axis], times, "rep")) return NULL;
-    int64_t outer = lcx_layout_span(&array->layout, 0, axis + 1), inner = lcx_layout_span(&shape, axis + 1, shape.ndim);
-    lcl_array *spread = lcl_broadcast_to(lcl_reshape(array, 3, (int64_t[]){outer, 1, inner}), 3, (int64_t[]){outer, times, inner});
+    int64_t outer = lcx_layout_span(&array->layout, 0, axis + 1),
+            inner = lcx_layout_span(&shape, axis + 1, shape.ndim);
+    lcl_array *spread = lcl_broadcast_to(lcl_reshape(array, 3, (int64_t[]){outer, 1, inner}), 3,
+                                         (int64_t[]){outer, times, inner});
     return lcl_reshape(lcl_copy(spread), shape.ndim, shape.shape);
 }
 
@@ -86,12 +100,16 @@ static lcl_array *repeat_evenly(const lcl_array *array, int64_t times, int axis)
 static lcl_array *repeat_unevenly(const lcl_array *array, const lcl_array *counts, int axis) {
     int64_t length = array->layout.shape[axis];
     if (counts->layout.ndim != 1 || counts->layout.shape[0] != length)
-        return lcx_refuse("rep: counts of shape %s don't match an axis of length %" PRId64, SHAPE_OF(&counts->layout), length);
+        return lcx_refuse("rep: counts of shape %s don't match an axis of length %" PRId64,
+                          SHAPE_OF(&counts->layout), length);
     if (length == 0) return lcl_copy(array);
     lcl_value least, total;
     lcl_array *ends = lcl_cumsum(lcl_astype(counts, LCL_INT64), 0, 0);
-    if (lcl_item(lcl_min(counts, NULL), &least) != LCL_OK || lcl_get(ends, (int64_t[]){-1}, &total) != LCL_OK) return NULL;
-    if (least.as.integer < 0 || total.as.natural > MAX_ELEMENTS) return lcx_refuse("rep: a count is negative or too large");
+    if (lcl_item(lcl_min(counts, NULL), &least) != LCL_OK ||
+        lcl_get(ends, (int64_t[]){-1}, &total) != LCL_OK)
+        return NULL;
+    if (least.as.integer < 0 || total.as.natural > MAX_ELEMENTS)
+        return lcx_refuse("rep: a count is negative or too large");
     lcl_array *marks = lcl_zeros(array->context, LCL_INT64, 1, (int64_t[]){total.as.integer + 1});
     if (lcl_scatter_add(marks, ends, lcl_integer(1), 0) != LCL_OK) return NULL;
     return lcl_take(array, lcl_cumsum(lcl_slice(marks, 0, 0, total.as.integer, 1), 0, 0), axis, 0);
@@ -99,7 +117,8 @@ static lcl_array *repeat_unevenly(const lcl_array *array, const lcl_array *count
 
 static lcl_array *repeat(const lcl_array *array, const lcl_array *counts, int axis) {
     if (!array || !counts) return NULL;
-    if (is_float(lcl_dtype_of(counts))) return lcx_refuse("rep: counts are integers, not %s", lcl_dtype_name(lcl_dtype_of(counts)));
+    if (is_float(lcl_dtype_of(counts)))
+        return lcx_refuse("rep: counts are integers, not %s", lcl_dtype_name(lcl_dtype_of(counts)));
     if (lcl_size(counts) != 1) return repeat_unevenly(array, counts, axis);
     lcl_value times;
     return lcl_item(counts, &times) == LCL_OK ? repeat_evenly(array, times.as.integer, axis) : NULL;
@@ -129,13 +148,18 @@ static lcl_status measure_join(Join *join) {
     int64_t length = 0;
     for (int n = 0; n < join->count; n++) {
         const lcl_array *array = join->arrays[n];
-        if (!lcx_is_array(array, join->name) || !lcx_resolve_axis(&join->axis, first->layout.ndim + join->stacks, join->name)) return lcx_failure();
-        if (array->context != first->context) return lcx_fail(LCL_INVALID, "%s: the arrays are in different contexts", join->name);
+        if (!lcx_is_array(array, join->name) ||
+            !lcx_resolve_axis(&join->axis, first->layout.ndim + join->stacks, join->name))
+            return lcx_failure();
+        if (array->context != first->context)
+            return lcx_fail(LCL_INVALID, "%s: the arrays are in different contexts", join->name);
         Layout others = array->layout;
         if (!join->stacks) others.shape[join->axis] = first->layout.shape[join->axis];
         if (!lcx_layout_same_shape(&others, &first->layout))
-            return lcx_fail(LCL_INVALID, "%s: shapes %s and %s don't match", join->name, SHAPE_OF(&first->layout), SHAPE_OF(&array->layout));
-        length = smaller(length + (join->stacks ? 1 : array->layout.shape[join->axis]), 2 * MAX_ELEMENTS);
+            return lcx_fail(LCL_INVALID, "%s: shapes %s and %s don't match", join->name,
+                            SHAPE_OF(&first->layout), SHAPE_OF(&array->layout));
+        length = smaller(length + (join->stacks ? 1 : array->layout.shape[join->axis]),
+                         2 * MAX_ELEMENTS);
         join->dtype = lcx_common_dtype(first->context, join->dtype, array->node->dtype);
     }
     if (!(first = piece_of(join, 0))) return lcx_failure();
@@ -145,12 +169,14 @@ static lcl_status measure_join(Join *join) {
 }
 
 static lcl_array *join_lazily(const Join *join) {
-    lcl_array *position = lcx_axis_positions(join->arrays[0]->context, &join->shape, join->axis), *joined = NULL;
+    lcl_array *position = lcx_axis_positions(join->arrays[0]->context, &join->shape, join->axis),
+              *joined = NULL;
     int64_t start = 0;
     for (int n = 0; n < join->count; n++) {
         lcl_array *piece = lcl_astype(piece_of(join, n), join->dtype);
         if (!piece) return NULL;
-        lcl_array *spread = lcx_shift(piece, join->axis, -start, join->shape.shape[join->axis], LCL_PAD_EDGE, integer_value(0));
+        lcl_array *spread = lcx_shift(piece, join->axis, -start, join->shape.shape[join->axis],
+                                      LCL_PAD_EDGE, integer_value(0));
         joined = n == 0 ? spread : lcl_where(lcl_lt(position, lcl_integer(start)), joined, spread);
         start += piece->layout.shape[join->axis];
     }
@@ -163,7 +189,8 @@ static lcl_array *join_by_copying(const Join *join) {
     for (int n = 0; joined && n < join->count; n++) {
         lcl_scope scope = lcl_scope_begin();
         int64_t end = start + (join->stacks ? 1 : join->arrays[n]->layout.shape[join->axis]);
-        if (lcl_assign(lcl_slice(joined, join->axis, start, end, 1), piece_of(join, n)) != LCL_OK) joined = NULL;
+        if (lcl_assign(lcl_slice(joined, join->axis, start, end, 1), piece_of(join, n)) != LCL_OK)
+            joined = NULL;
         start = end;
         lcl_scope_end(scope);
     }
@@ -174,7 +201,8 @@ static lcl_array *join_arrays(Join join) {
     if (join.count < 1) return lcx_refuse("%s: needs at least one array", join.name);
     lcl_scope scope = lcl_scope_begin();
     if (measure_join(&join) != LCL_OK) return lcl_scope_return(scope, NULL);
-    return lcl_scope_return(scope, join.count <= MAX_LAZY_PIECES ? join_lazily(&join) : join_by_copying(&join));
+    return lcl_scope_return(scope, join.count <= MAX_LAZY_PIECES ? join_lazily(&join)
+                                                                 : join_by_copying(&join));
 }
 
 lcl_array *lcl_concat(const lcl_array *const *arrays, int count, int axis) {
@@ -182,5 +210,6 @@ lcl_array *lcl_concat(const lcl_array *const *arrays, int count, int axis) {
 }
 
 lcl_array *lcl_stack(const lcl_array *const *arrays, int count, int axis) {
-    return join_arrays((Join){.name = "stack", .arrays = arrays, .count = count, .axis = axis, .stacks = true});
+    return join_arrays(
+        (Join){.name = "stack", .arrays = arrays, .count = count, .axis = axis, .stacks = true});
 }

@@ -2,13 +2,16 @@
 #include "array/handle.h"
 
 lcl_array *lcl_slice(const lcl_array *array, int axis, int64_t start, int64_t stop, int64_t step) {
-    if (!lcx_is_array(array, "slice") || !lcx_resolve_axis(&axis, array->layout.ndim, "slice")) return NULL;
+    if (!lcx_is_array(array, "slice") || !lcx_resolve_axis(&axis, array->layout.ndim, "slice"))
+        return NULL;
     if (step == 0) return lcx_refuse("slice: the step is 0");
     Layout layout = array->layout;
     int64_t length = layout.shape[axis], count = 0;
     if (step > 0 ? start < stop : start > stop) {
         if (start < 0 || start >= length || stop < -1 || stop > length) {
-            lcx_fail(LCL_OUT_OF_RANGE, "slice: %" PRId64 " to %" PRId64 " is out of range for length %" PRId64, start, stop, length);
+            lcx_fail(LCL_OUT_OF_RANGE,
+                     "slice: %" PRId64 " to %" PRId64 " is out of range for length %" PRId64, start,
+                     stop, length);
             return NULL;
         }
         step = clamped(step, -length, length);
@@ -31,7 +34,8 @@ lcl_array *lcl_select(const lcl_array *array, int axis, int64_t index) {
 }
 
 /* The layout of a shape in which one length may be -1. */
-static lcl_status complete_shape(Layout *target, const Layout *old, int ndim, const int64_t *shape) {
+static lcl_status complete_shape(Layout *target, const Layout *old, int ndim,
+                                 const int64_t *shape) {
     int64_t known[LCL_MAX_AXES], size = layout_size(old);
     int open = -1;
     for (int axis = 0; axis < smaller(ndim, LCL_MAX_AXES); axis++) {
@@ -42,12 +46,15 @@ static lcl_status complete_shape(Layout *target, const Layout *old, int ndim, co
     int64_t rest = layout_size(target);
     if (open >= 0 && rest > 0) target->shape[open] = size / rest;
     if (layout_size(target) == size && (open < 0 || rest > 0)) return LCL_OK;
-    return lcx_fail(LCL_INVALID, "reshape: shape %s can't become %s", SHAPE_OF(old), lcx_shape_text(ndim, shape).text);
+    return lcx_fail(LCL_INVALID, "reshape: shape %s can't become %s", SHAPE_OF(old),
+                    lcx_shape_text(ndim, shape).text);
 }
 
 lcl_array *lcl_reshape(const lcl_array *array, int ndim, const int64_t *shape) {
     Layout target;
-    if (!lcx_is_array(array, "reshape") || complete_shape(&target, &array->layout, ndim, shape) != LCL_OK) return NULL;
+    if (!lcx_is_array(array, "reshape") ||
+        complete_shape(&target, &array->layout, ndim, shape) != LCL_OK)
+        return NULL;
     Layout layout = array->layout;
     if (lcx_layout_reshape(&layout, &target)) return lcx_view(array, &layout);
     return lcx_derive(array, array->node->dtype, NODE_COPY, &target);
@@ -75,16 +82,22 @@ lcl_array *lcl_squeeze(const lcl_array *array, int axis) {
     Layout layout = array->layout;
     if (axis != LCL_NO_AXIS) {
         if (!lcx_resolve_axis(&axis, layout.ndim, "squeeze")) return NULL;
-        if (layout.shape[axis] != 1) return lcx_refuse("squeeze: that axis of shape %s has length %" PRId64 ", not 1", SHAPE_OF(&layout), layout.shape[axis]);
+        if (layout.shape[axis] != 1)
+            return lcx_refuse("squeeze: that axis of shape %s has length %" PRId64 ", not 1",
+                              SHAPE_OF(&layout), layout.shape[axis]);
     }
     for (int n = layout.ndim - 1; n >= 0; n--)
-        if (layout.shape[n] == 1 && (axis == LCL_NO_AXIS || axis == n)) lcx_layout_remove_axis(&layout, n);
+        if (layout.shape[n] == 1 && (axis == LCL_NO_AXIS || axis == n))
+            lcx_layout_remove_axis(&layout, n);
     return lcx_view(array, &layout);
 }
 
 lcl_array *lcl_expand_dims(const lcl_array *array, int axis) {
-    if (!lcx_is_array(array, "expand_dims") || !lcx_resolve_axis(&axis, array->layout.ndim + 1, "expand_dims")) return NULL;
-    if (array->layout.ndim == LCL_MAX_AXES) return lcx_refuse("expand_dims: an array has at most %d axes", LCL_MAX_AXES);
+    if (!lcx_is_array(array, "expand_dims") ||
+        !lcx_resolve_axis(&axis, array->layout.ndim + 1, "expand_dims"))
+        return NULL;
+    if (array->layout.ndim == LCL_MAX_AXES)
+        return lcx_refuse("expand_dims: an array has at most %d axes", LCL_MAX_AXES);
     Layout layout = array->layout;
     lcx_layout_insert_axis(&layout, axis, 1, 0);
     return lcx_view(array, &layout);
@@ -92,17 +105,22 @@ lcl_array *lcl_expand_dims(const lcl_array *array, int axis) {
 
 lcl_array *lcl_broadcast_to(const lcl_array *array, int ndim, const int64_t *shape) {
     Layout target;
-    if (!lcx_is_array(array, "broadcast_to") || lcx_layout_init(&target, "broadcast_to", ndim, shape) != LCL_OK) return NULL;
+    if (!lcx_is_array(array, "broadcast_to") ||
+        lcx_layout_init(&target, "broadcast_to", ndim, shape) != LCL_OK)
+        return NULL;
     Layout layout = array->layout;
     if (!lcx_layout_broadcast(&layout, &target))
-        return lcx_refuse("broadcast_to: shape %s doesn't broadcast to %s", SHAPE_OF(&layout), SHAPE_OF(&target));
+        return lcx_refuse("broadcast_to: shape %s doesn't broadcast to %s", SHAPE_OF(&layout),
+                          SHAPE_OF(&target));
     lcl_array *view = lcx_view(array, &layout);
     if (view) view->read_only = true;
     return view;
 }
 
 lcl_array *lcl_flip(const lcl_array *array, int axis) {
-    if (!lcx_is_array(array, "flip") || (axis != LCL_NO_AXIS && !lcx_resolve_axis(&axis, array->layout.ndim, "flip"))) return NULL;
+    if (!lcx_is_array(array, "flip") ||
+        (axis != LCL_NO_AXIS && !lcx_resolve_axis(&axis, array->layout.ndim, "flip")))
+        return NULL;
     Layout layout = array->layout;
     for (int n = 0; n < layout.ndim; n++) {
         if ((axis != LCL_NO_AXIS && axis != n) || layout.shape[n] == 0) continue;

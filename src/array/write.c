@@ -8,19 +8,23 @@ static lcl_array *conform(const lcl_array *values, const lcl_array *place, const
     if (!values->node) {
         Element element;
         if (lcl_value_store(values->scalar, place->node->dtype, &element) == LCL_OK)
-            return lcl_full(place->context, values->scalar, place->node->dtype, shape->ndim, shape->shape);
+            return lcl_full(place->context, values->scalar, place->node->dtype, shape->ndim,
+                            shape->shape);
         lcx_blame(name);
         return NULL;
     }
-    if (values->context != place->context) return lcx_refuse("%s: the arrays are in different contexts", name);
+    if (values->context != place->context)
+        return lcx_refuse("%s: the arrays are in different contexts", name);
     Layout layout = values->layout;
     while (layout.ndim > shape->ndim && layout.shape[0] == 1) lcx_layout_remove_axis(&layout, 0);
     if (!lcx_layout_broadcast(&layout, shape))
-        return lcx_refuse("%s: shape %s doesn't broadcast to %s", name, SHAPE_OF(&values->layout), SHAPE_OF(shape));
+        return lcx_refuse("%s: shape %s doesn't broadcast to %s", name, SHAPE_OF(&values->layout),
+                          SHAPE_OF(shape));
     return lcl_astype(lcx_view(values, &layout), place->node->dtype);
 }
 
-static lcl_status write_place(lcl_array *place, const lcl_array *values, bool adding, const char *name) {
+static lcl_status write_place(lcl_array *place, const lcl_array *values, bool adding,
+                              const char *name) {
     lcl_array *value = conform(values, place, name);
     if (!value) return lcx_failure();
     context_lock(place->context);
@@ -44,20 +48,25 @@ static lcl_status check_indices(const lcl_array *array, const lcl_array *indices
     return lcl_item(lcl_any(lcl_take(rows, indices, 0, origin), NULL), &ignored);
 }
 
-static lcl_status scatter(lcl_array *array, const lcl_array *indices, const lcl_array *values, int origin, bool adding) {
+static lcl_status scatter(lcl_array *array, const lcl_array *indices, const lcl_array *values,
+                          int origin, bool adding) {
     const char *name = adding ? "scatter_add" : "assign";
     if (!lcx_is_writable(array, name)) return lcx_failure();
     lcl_scope scope = lcl_scope_begin();
     lcl_array *place = lcl_take(array, indices, 0, origin);
-    lcl_status status = place && check_indices(array, indices, origin) == LCL_OK ? write_place(place, values, adding, name) : lcx_blame(name);
+    lcl_status status = place && check_indices(array, indices, origin) == LCL_OK
+                            ? write_place(place, values, adding, name)
+                            : lcx_blame(name);
     lcl_scope_end(scope);
     return status;
 }
 
-lcl_status lcl_scatter(lcl_array *array, const lcl_array *indices, const lcl_array *values, int origin) {
+lcl_status lcl_scatter(lcl_array *array, const lcl_array *indices, const lcl_array *values,
+                       int origin) {
     return scatter(array, indices, values, origin, false);
 }
 
-lcl_status lcl_scatter_add(lcl_array *array, const lcl_array *indices, const lcl_array *values, int origin) {
+lcl_status lcl_scatter_add(lcl_array *array, const lcl_array *indices, const lcl_array *values,
+                           int origin) {
     return scatter(array, indices, values, origin, true);
 }

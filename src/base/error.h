@@ -23,9 +23,9 @@ void *lcx_allocate(size_t bytes);
 void *lcx_allocate_zeroed(size_t bytes);
 
 /* Returns from the calling function with the status of `call`, unless that is LCL_OK. */
-#define TRY(call) \
-    do { \
-        lcl_status tried = (call); \
+#define TRY(call)                          \
+    do {                                   \
+        lcl_status tried = (call);         \
         if (tried != LCL_OK) return tried; \
     } while (0)
 

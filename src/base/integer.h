@@ -16,13 +16,21 @@ static inline int64_t clamped(int64_t value, int64_t least, int64_t greatest) {
 
 /* The rest take a positive divisor. */
 
-static inline int64_t divide_down(int64_t a, int64_t divisor) { return a / divisor - (a % divisor < 0); }
+static inline int64_t divide_down(int64_t a, int64_t divisor) {
+    return a / divisor - (a % divisor < 0);
+}
 
-static inline int64_t divide_up(int64_t a, int64_t divisor) { return a / divisor + (a % divisor > 0); }
+static inline int64_t divide_up(int64_t a, int64_t divisor) {
+    return a / divisor + (a % divisor > 0);
+}
 
-static inline int64_t modulo(int64_t a, int64_t divisor) { return a % divisor + (a % divisor < 0 ? divisor : 0); }
+static inline int64_t modulo(int64_t a, int64_t divisor) {
+    return a % divisor + (a % divisor < 0 ? divisor : 0);
+}
 
-static inline int64_t round_up(int64_t a, int64_t divisor) { return divide_up(a, divisor) * divisor; }
+static inline int64_t round_up(int64_t a, int64_t divisor) {
+    return divide_up(a, divisor) * divisor;
+}
 
 /* The least n with 2^n >= value. */
 static inline int log2_up(int64_t value) {

@@ -16,7 +16,8 @@ static FILE *create_beside(Replacement *replacement) {
     int folder = slash ? (int)(slash + 1 - replacement->path) : 0;
     FILE *file;
     do {
-        snprintf(replacement->temporary, sizeof replacement->temporary, "%.*s.luacl-%ld-%u.tmp", folder, replacement->path, (long)getpid(), serial++);
+        snprintf(replacement->temporary, sizeof replacement->temporary, "%.*s.luacl-%ld-%u.tmp",
+                 folder, replacement->path, (long)getpid(), serial++);
         file = fopen(replacement->temporary, "wbx");
     } while (!file && errno == EEXIST);
     return file;

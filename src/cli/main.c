@@ -8,14 +8,15 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char usage[] = "usage: luacl [options] [script [args]]\n"
-                            "  -e CODE        run CODE\n"
-                            "  -              run standard input\n"
-                            "  --             stop reading options\n"
-                            "  --device NAME  use this device: gpu, cpu, an index or part of a name\n"
-                            "  --devices      list the devices\n"
-                            "  -v, --version  print the version\n"
-                            "  -h, --help     print this text\n";
+static const char usage[] =
+    "usage: luacl [options] [script [args]]\n"
+    "  -e CODE        run CODE\n"
+    "  -              run standard input\n"
+    "  --             stop reading options\n"
+    "  --device NAME  use this device: gpu, cpu, an index or part of a name\n"
+    "  --devices      list the devices\n"
+    "  -v, --version  print the version\n"
+    "  -h, --help     print this text\n";
 
 typedef struct {
     int count;
@@ -31,8 +32,9 @@ static int list_devices(void) {
     int count = lcl_devices(devices, 64);
     if (count == 0) fprintf(stderr, "luacl: %s\n", lcl_error());
     for (const lcl_device_info *device = devices; device < devices + count; device++)
-        printf("%d: %s (%s, %s, %d compute units, %.1f GiB%s)\n", device->index, device->name, device->type, device->platform,
-               device->compute_units, (double)device->memory / (1 << 30), device->fp64 ? "" : ", no float64");
+        printf("%d: %s (%s, %s, %d compute units, %.1f GiB%s)\n", device->index, device->name,
+               device->type, device->platform, device->compute_units,
+               (double)device->memory / (1 << 30), device->fp64 ? "" : ", no float64");
     return count ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -49,7 +51,8 @@ static CommandLine read_options(int count, char **words) {
         if (is(option, "--")) break;
         if (is(option, "--devices")) exit(list_devices());
         if (is(option, "-h") || is(option, "--help")) exit(fputs(usage, stdout) < 0);
-        if (is(option, "-v") || is(option, "--version")) exit(puts("luacl " LCL_VERSION " (" LUA_RELEASE ")") < 0);
+        if (is(option, "-v") || is(option, "--version"))
+            exit(puts("luacl " LCL_VERSION " (" LUA_RELEASE ")") < 0);
         bool takes_next = is(option, "-e") || is(option, "--device");
         if (takes_next && line.script == count) refuse_option("a value must follow", option);
         if (takes_next) line.script++;
@@ -123,14 +126,15 @@ static void run_chunk(lua_State *L, int status, char **arguments, int count) {
 static void run_code_options(lua_State *L, const CommandLine *line) {
     for (int n = 1; n < line->script; n++) {
         const char *option = line->words[n];
-        const char *value = is(option, "-e") || is(option, "--device") ? line->words[++n] : option + 2;
-        if (option[1] == 'e') run_chunk(L, luaL_loadbuffer(L, value, strlen(value), "=(command line)"), NULL, 0);
+        const char *value =
+            is(option, "-e") || is(option, "--device") ? line->words[++n] : option + 2;
+        if (option[1] == 'e')
+            run_chunk(L, luaL_loadbuffer(L, value, strlen(value), "=(command line)"), NULL, 0);
     }
 }
 
 static int run(lua_State *L) {
     const CommandLine *line = lua_touserdata(L, 1);
-    lua_gc(L, LUA_GCGEN, 0, 0); /* as in lua; most arrays die young */
     open_libraries(L);
     set_arguments(L, line);
     run_code_options(L, line);
@@ -138,7 +142,8 @@ static int run(lua_State *L) {
         const char *script = line->words[line->script];
         bool from_input = is(script, "-") && !is(line->words[line->script - 1], "--");
         if (!from_input) search_beside(L, script);
-        run_chunk(L, luaL_loadfile(L, from_input ? NULL : script), line->words + line->script + 1, line->count - line->script - 1);
+        run_chunk(L, luaL_loadfile(L, from_input ? NULL : script), line->words + line->script + 1,
+                  line->count - line->script - 1);
     } else if (!line->has_code) {
         run_chunk(L, luaL_loadfile(L, NULL), NULL, 0);
     }

@@ -39,12 +39,15 @@ static void write_operation(Text *text, const Instruction *instruction) {
     TypeName type = lcx_type_name(instruction->operand_type);
     const char *family = is_float(instruction->operand_type) ? "float" : "integer";
     if (row->rule == RULE_COMPARE || row->rule == RULE_CHOICE) family = "any";
-    if (row->rule == RULE_LIBRARY) lcx_text_add(text, "MATH%d(%s, %s", row->arity, type.text, row->name);
+    if (row->rule == RULE_LIBRARY)
+        lcx_text_add(text, "MATH%d(%s, %s", row->arity, type.text, row->name);
     else lcx_text_add(text, "%s_%s(%s", family, row->name, type.text);
 }
 
 static void write_cast(Text *text, lcl_dtype to, lcl_dtype from) {
-    const char *kind = to == LCL_BOOL ? "truth" : is_float(from) && !is_float(to) ? "saturating" : "plain";
+    const char *kind = to == LCL_BOOL                    ? "truth"
+                       : is_float(from) && !is_float(to) ? "saturating"
+                                                         : "plain";
     lcx_text_add(text, "cast_%s(%s, %s", kind, TYPE_NAME(to), TYPE_NAME(from));
 }
 
@@ -55,9 +58,12 @@ static void write_call(const Writer *writer, const Instruction *instruction) {
     case CODE_OPERATION: write_operation(text, instruction); break;
     case CODE_CAST: write_cast(text, instruction->type, instruction->operand_type); break;
     case CODE_LITERAL: write_literal(text, instruction); break;
-    case CODE_POSITION: lcx_text_add(text, "index_value(%s, %s", type.text, form_name(instruction->form)); break;
+    case CODE_POSITION:
+        lcx_text_add(text, "index_value(%s, %s", type.text, form_name(instruction->form));
+        break;
     default:
-        lcx_text_add(text, "%s(%s", macros[instruction->code], instruction->type == TYPE_INDEX ? form_name(instruction->form) : type.text);
+        lcx_text_add(text, "%s(%s", macros[instruction->code],
+                     instruction->type == TYPE_INDEX ? form_name(instruction->form) : type.text);
     }
     for (int n = 0; n < instruction->input_count; n++) {
         lcx_text_add(text, ", ");
@@ -73,15 +79,23 @@ static void write_statement(const Writer *writer, int number) {
     Code code = instruction->code;
     if (code == CODE_YIELD || code == CODE_REPACK) {
         if (code == CODE_REPACK) lcx_text_add(text, "unpack(%s, v%d) = ", type.text, number);
-        else lcx_text_add(text, "%s.s%d = ", writer->has_lanes ? "ITEM(out)" : "out", instruction->detail);
+        else
+            lcx_text_add(text, "%s.s%d = ", writer->has_lanes ? "ITEM(out)" : "out",
+                         instruction->detail);
         write_value(text, instruction->inputs[0]);
         return;
     }
     bool scalar = instruction->type == TYPE_INDEX && instruction->form == FORM_UNIFORM;
     if (instruction->form == FORM_PACK) lcx_text_add(text, "PACK(%s) v%d = ", type.text, number);
-    else if (code < CODE_STORE_PACK || code > CODE_STORE_ADDED) lcx_text_add(text, "%s%s v%d = ", type.text, scalar ? "" : "v", number);
+    else if (code < CODE_STORE_PACK || code > CODE_STORE_ADDED)
+        lcx_text_add(text, "%s%s v%d = ", type.text, scalar ? "" : "v", number);
     if (code != CODE_FIELD) write_call(writer, instruction);
-    else lcx_text_add(text, "%s.s%d", writer->has_lanes ? "ITEM(in)" : instruction->operand_type ? "b" : "a", instruction->detail);
+    else
+        lcx_text_add(text, "%s.s%d",
+                     writer->has_lanes           ? "ITEM(in)"
+                     : instruction->operand_type ? "b"
+                                                 : "a",
+                     instruction->detail);
 }
 
 static void write_form(const Writer *writer, Form form) {
@@ -97,9 +111,13 @@ static void write_form(const Writer *writer, Form form) {
 }
 
 static void write_pack_section(const Writer *writer, const Instruction *start) {
-    if (start->detail == SECTION_LOAD) lcx_text_add(writer->text, "\nINLINE void load_%d", start->operand_type);
-    else lcx_text_add(writer->text, "\nINLINE void %s", start->detail == SECTION_STORE ? "store" : "finish");
-    lcx_text_add(writer->text, "(PARAMETERS, ix row, ix column, int count, const State *in, State *out) {\n");
+    if (start->detail == SECTION_LOAD)
+        lcx_text_add(writer->text, "\nINLINE void load_%d", start->operand_type);
+    else
+        lcx_text_add(writer->text, "\nINLINE void %s",
+                     start->detail == SECTION_STORE ? "store" : "finish");
+    lcx_text_add(writer->text,
+                 "(PARAMETERS, ix row, ix column, int count, const State *in, State *out) {\n");
     write_form(writer, FORM_UNIFORM);
     write_form(writer, FORM_PACK);
     lcx_text_add(writer->text, "    EACH_LANE {\n");
@@ -110,7 +128,8 @@ static void write_pack_section(const Writer *writer, const Instruction *start) {
 }
 
 static void write_state_section(const Writer *writer, const Instruction *start) {
-    lcx_text_add(writer->text, "\nINLINE State %s {\n    State out;\n", start->detail == SECTION_MERGE ? "merge(State a, State b)" : "identity(void)");
+    lcx_text_add(writer->text, "\nINLINE State %s {\n    State out;\n",
+                 start->detail == SECTION_MERGE ? "merge(State a, State b)" : "identity(void)");
     write_form(writer, FORM_UNIFORM);
     write_form(writer, FORM_VARYING);
     lcx_text_add(writer->text, "    return out;\n}\n");
@@ -121,7 +140,9 @@ void lcx_write_sections(Text *text, const Step *step) {
     while (writer.end < step->instruction_count) {
         const Instruction *start = &step->instructions[writer.end];
         writer.first = ++writer.end;
-        while (writer.end < step->instruction_count && step->instructions[writer.end].code != CODE_SECTION) writer.end++;
+        while (writer.end < step->instruction_count &&
+               step->instructions[writer.end].code != CODE_SECTION)
+            writer.end++;
         writer.has_lanes = start->detail < SECTION_IDENTITY;
         if (writer.has_lanes) write_pack_section(&writer, start);
         else write_state_section(&writer, start);

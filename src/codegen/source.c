@@ -9,7 +9,8 @@
 TypeName lcx_type_name(int type) {
     TypeName name = {"ix"};
     if (type != TYPE_INDEX)
-        snprintf(name.text, sizeof name.text, "%c%d", "biuf"[lcl_dtype_kind(type)], (unsigned char)(8 * lcl_dtype_size(type)));
+        snprintf(name.text, sizeof name.text, "%c%d", "biuf"[lcl_dtype_kind(type)],
+                 (unsigned char)(8 * lcl_dtype_size(type)));
     return name;
 }
 
@@ -19,9 +20,12 @@ static bool uses_codes(const Step *step, Code first, Code last) {
     return false;
 }
 
-static bool uses_random(const Step *step) { return uses_codes(step, CODE_RANDOM_ONE, CODE_RANDOM_POISSON); }
+static bool uses_random(const Step *step) {
+    return uses_codes(step, CODE_RANDOM_ONE, CODE_RANDOM_POISSON);
+}
 
-/* A bit for each type. The prelude defines functions for these alone, which is quicker to compile. */
+/* A bit for each type. The prelude defines functions for these alone, which is quicker to compile.
+ */
 static unsigned used_types(const Step *step) {
     unsigned types = uses_random(step) ? 1u << LCL_UINT32 | 1u << LCL_UINT64 : 0;
     for (int n = 0; n < step->instruction_count; n++) types |= 1u << step->instructions[n].type;
@@ -31,7 +35,8 @@ static unsigned used_types(const Step *step) {
 static void write_type_list(Text *text, const char *macro, unsigned types, bool floats) {
     lcx_text_add(text, "#define %s(DO)", macro);
     for (lcl_dtype dtype = 0; dtype < LCL_DTYPE_COUNT; dtype++)
-        if (types >> dtype & 1 && is_float(dtype) == floats) lcx_text_add(text, " DO(%s)", TYPE_NAME(dtype));
+        if (types >> dtype & 1 && is_float(dtype) == floats)
+            lcx_text_add(text, " DO(%s)", TYPE_NAME(dtype));
     lcx_text_add(text, "\n");
 }
 
@@ -41,10 +46,16 @@ static void write_settings(Text *text, const Step *step, const Tuning *tuning) {
         const char *name;
         int value;
     } common[] = {
-        {"GROUP", step->group}, {"LANES", step->lanes}, {"WARP", tuning->ptx ? 32 : 1}, {"PTX", tuning->ptx},
-        {"ATOMICS_64", tuning->atomics64}, {"FAST_MATH", tuning->fast_math}, {"USES_DOUBLES", (int)(types >> LCL_FLOAT64 & 1)},
+        {"GROUP", step->group},
+        {"LANES", step->lanes},
+        {"WARP", tuning->ptx ? 32 : 1},
+        {"PTX", tuning->ptx},
+        {"ATOMICS_64", tuning->atomics64},
+        {"FAST_MATH", tuning->fast_math},
+        {"USES_DOUBLES", (int)(types >> LCL_FLOAT64 & 1)},
     };
-    for (int n = 0; n < COUNT_OF(common); n++) lcx_text_add(text, "#define %s %d\n", common[n].name, common[n].value);
+    for (int n = 0; n < COUNT_OF(common); n++)
+        lcx_text_add(text, "#define %s %d\n", common[n].name, common[n].value);
     for (int n = 0; n < MAX_SETTINGS && step->skeleton->settings[n]; n++)
         lcx_text_add(text, "#define %s %d\n", step->skeleton->settings[n], step->settings[n]);
     lcx_text_add(text, "#define ix %s\n", step->wide ? "u64" : "u32");
@@ -54,9 +65,11 @@ static void write_settings(Text *text, const Step *step, const Tuning *tuning) {
 
 static void write_prelude(Text *text, const Step *step, const Tuning *tuning) {
     lcx_text_add(text, "%s%s%s%s%s", tuning->gpu_shape ? "" : lcx_plain_c_cl, lcx_types_cl,
-                 tuning->gpu_shape ? lcx_values_gpu_cl : lcx_values_cpu_cl, lcx_operations_cl, lcx_indices_cl);
+                 tuning->gpu_shape ? lcx_values_gpu_cl : lcx_values_cpu_cl, lcx_operations_cl,
+                 lcx_indices_cl);
     if (uses_random(step)) lcx_text_add(text, "%s", lcx_random_cl);
-    if (uses_codes(step, CODE_STORE_ADDED, CODE_STORE_ADDED)) lcx_text_add(text, "%s", lcx_atomics_cl);
+    if (uses_codes(step, CODE_STORE_ADDED, CODE_STORE_ADDED))
+        lcx_text_add(text, "%s", lcx_atomics_cl);
 }
 
 static void write_parameters(Text *text, const Step *step) {
@@ -64,7 +77,8 @@ static void write_parameters(Text *text, const Step *step) {
     lcx_text_add(text, "\n#define PARAMETERS");
     for (int n = 0; n < step->parameter_count; n++) {
         Parameter parameter = step->parameters[n];
-        lcx_text_add(text, "%s %s%s %sp%d", n ? "," : "", before[parameter.passing], TYPE_NAME(parameter.type),
+        lcx_text_add(text, "%s %s%s %sp%d", n ? "," : "", before[parameter.passing],
+                     TYPE_NAME(parameter.type),
                      parameter.passing == PASS_SCALAR ? "" : "*restrict ", n);
     }
     lcx_text_add(text, "\n#define ARGUMENTS");
@@ -75,13 +89,15 @@ static void write_state(Text *text, const Step *step) {
     int stages = 0;
     lcx_text_add(text, "\n#define EACH_FIELD(DO)");
     for (int n = 0; n < step->field_count; n++) {
-        lcx_text_add(text, " DO(%d, %s, s%d)", step->fields[n].stage, TYPE_NAME(step->fields[n].type), n);
+        lcx_text_add(text, " DO(%d, %s, s%d)", step->fields[n].stage,
+                     TYPE_NAME(step->fields[n].type), n);
         stages = (int)larger(stages, step->fields[n].stage + 1);
     }
     lcx_text_add(text, "\n#define STAGES %d\n#define EACH_STAGE(DO)", stages);
     for (int stage = 0; stage < stages; stage++) lcx_text_add(text, " DO(%d)", stage);
     lcx_text_add(text, "\n\ntypedef struct State%s", step->field_count ? " {" : "");
-    for (int n = 0; n < step->field_count; n++) lcx_text_add(text, " %sv s%d;", TYPE_NAME(step->fields[n].type), n);
+    for (int n = 0; n < step->field_count; n++)
+        lcx_text_add(text, " %sv s%d;", TYPE_NAME(step->fields[n].type), n);
     lcx_text_add(text, "%s State;\n", step->field_count ? " }" : "");
 }
 
@@ -93,6 +109,7 @@ char *lcx_source(const Step *step, const Tuning *tuning) {
     write_state(&text, step);
     lcx_write_sections(&text, step);
     const char *const *texts = tuning->gpu_shape ? step->skeleton->gpu : step->skeleton->cpu;
-    for (int n = 0; n < COUNT_OF(step->skeleton->gpu) && texts[n]; n++) lcx_text_add(&text, "\n%s", texts[n]);
+    for (int n = 0; n < COUNT_OF(step->skeleton->gpu) && texts[n]; n++)
+        lcx_text_add(&text, "\n%s", texts[n]);
     return lcx_text_finish(&text);
 }

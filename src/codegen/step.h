@@ -55,21 +55,35 @@ typedef enum {
 
 /* Each row is a macro of the prelude, which takes the type, or the form for an index, and then
  * the inputs. */
-#define MACRO_CODES(ROW) \
-    ROW(INDEX_ADD, index_add) ROW(INDEX_SCALE, index_scale) ROW(INDEX_DIVIDE, index_divide) \
-    ROW(INDEX_REMAINDER, index_remainder) ROW(INDEX_WRAP, index_wrap) ROW(INDEX_REFLECT, index_reflect) \
-    ROW(INDEX_CLAMP, index_clamp) ROW(INDEX_CHECK, index_check) \
-    ROW(SCALAR, SPLAT) ROW(UNPACK, unpack) \
-    ROW(LOAD_ONE, load_one) ROW(LOAD_PACK, load_pack) ROW(LOAD_ALIGNED, load_aligned) \
-    ROW(LOAD_STRIDED, load_strided) ROW(LOAD_EACH, load_each) \
-    ROW(RANDOM_ONE, random_one) ROW(RANDOM_PACK, random_pack) ROW(RANDOM_EACH, random_each) \
-    ROW(RANDOM_POISSON, random_poisson) \
-    ROW(STORE_PACK, store_pack) ROW(STORE_ALIGNED, store_aligned) ROW(STORE_EACH, store_each) \
+#define MACRO_CODES(ROW)                  \
+    ROW(INDEX_ADD, index_add)             \
+    ROW(INDEX_SCALE, index_scale)         \
+    ROW(INDEX_DIVIDE, index_divide)       \
+    ROW(INDEX_REMAINDER, index_remainder) \
+    ROW(INDEX_WRAP, index_wrap)           \
+    ROW(INDEX_REFLECT, index_reflect)     \
+    ROW(INDEX_CLAMP, index_clamp)         \
+    ROW(INDEX_CHECK, index_check)         \
+    ROW(SCALAR, SPLAT)                    \
+    ROW(UNPACK, unpack)                   \
+    ROW(LOAD_ONE, load_one)               \
+    ROW(LOAD_PACK, load_pack)             \
+    ROW(LOAD_ALIGNED, load_aligned)       \
+    ROW(LOAD_STRIDED, load_strided)       \
+    ROW(LOAD_EACH, load_each)             \
+    ROW(RANDOM_ONE, random_one)           \
+    ROW(RANDOM_PACK, random_pack)         \
+    ROW(RANDOM_EACH, random_each)         \
+    ROW(RANDOM_POISSON, random_poisson)   \
+    ROW(STORE_PACK, store_pack)           \
+    ROW(STORE_ALIGNED, store_aligned)     \
+    ROW(STORE_EACH, store_each)           \
     ROW(STORE_ADDED, store_added)
 
 #define CODE_CONSTANT(NAME, macro) CODE_##NAME,
 typedef enum {
-    MACRO_CODES(CODE_CONSTANT)
+    MACRO_CODES(CODE_CONSTANT) /* and then: */
+
     CODE_SECTION,   /* starts the Section `detail`, of stage `operand_type` */
     CODE_OPERATION, /* the lcl_operation `detail`, of inputs of `operand_type` */
     CODE_CAST,      /* from `operand_type` */

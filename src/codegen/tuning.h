@@ -9,13 +9,13 @@
 
 typedef struct {
     bool gpu_shape;
-    bool ptx;        /* warps of 32, and work-groups that may wait for earlier ones */
+    bool ptx; /* warps of 32, and work-groups that may wait for earlier ones */
     bool atomics64;
     bool fast_math;
-    int group;       /* work-items in a group */
-    int scan_group;  /* the same for scans, whose work-items each fold all the warps' totals */
-    int groups;      /* enough to keep the whole device busy */
-    int64_t grain;   /* the fewest elements that are worth a group of their own */
+    int group;           /* work-items in a group */
+    int scan_group;      /* the same for scans, whose work-items each fold all the warps' totals */
+    int groups;          /* enough to keep the whole device busy */
+    int64_t grain;       /* the fewest elements that are worth a group of their own */
     int64_t launch_cost; /* in the operation table's units */
 } Tuning;
 

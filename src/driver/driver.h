@@ -19,7 +19,7 @@ typedef struct {
     char version[256]; /* changes whenever a saved kernel might not load */
     bool is_gpu;
     bool shares_host_memory;
-    bool has_ptx;          /* NVIDIA's inline assembly, with warp shuffles */
+    bool has_ptx; /* NVIDIA's inline assembly, with warp shuffles */
     bool has_atomics64;
     bool rounds_correctly; /* float division and square root can */
     int max_group;         /* work-items */
@@ -50,7 +50,8 @@ struct Driver {
     Memory *(*allocate)(Queue *queue, size_t bytes);
     void (*release)(Memory *memory);
     /* These two wait. */
-    lcl_status (*write)(Queue *queue, Memory *memory, size_t offset, const void *data, size_t bytes);
+    lcl_status (*write)(Queue *queue, Memory *memory, size_t offset, const void *data,
+                        size_t bytes);
     lcl_status (*read)(Queue *queue, Memory *memory, size_t offset, void *data, size_t bytes);
     /* Zeroes the first `bytes`, a multiple of 8. */
     lcl_status (*clear)(Queue *queue, Memory *memory, size_t bytes);
@@ -61,7 +62,8 @@ struct Driver {
     /* The caller frees the data, which is NULL on failure. */
     Binary (*save)(Kernel *kernel);
     void (*discard)(Kernel *kernel);
-    lcl_status (*launch)(Queue *queue, Kernel *kernel, const Argument *arguments, int count, size_t groups, size_t group_size);
+    lcl_status (*launch)(Queue *queue, Kernel *kernel, const Argument *arguments, int count,
+                         size_t groups, size_t group_size);
 };
 
 extern const Driver lcx_opencl_driver;

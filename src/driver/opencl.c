@@ -48,11 +48,13 @@ static Queue *open_queue(const Device *device, bool fast_math) {
     Queue *queue = lcx_allocate_zeroed(sizeof *queue);
     if (!queue) return NULL;
     const char *math = device->rounds_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
-    snprintf(queue->options, sizeof queue->options, "-cl-std=CL1.2 -w %s", fast_math ? "-cl-unsafe-math-optimizations" : math);
+    snprintf(queue->options, sizeof queue->options, "-cl-std=CL1.2 -w %s",
+             fast_math ? "-cl-unsafe-math-optimizations" : math);
     cl_int code;
     queue->device = device->handle;
     queue->context = clCreateContext(NULL, 1, &queue->device, NULL, NULL, &code);
-    if (queue->context) queue->commands = clCreateCommandQueue(queue->context, queue->device, 0, &code);
+    if (queue->context)
+        queue->commands = clCreateCommandQueue(queue->context, queue->device, 0, &code);
     if (check(code, "be opened") == LCL_OK) return queue;
     close_queue(queue);
     return NULL;
@@ -66,18 +68,26 @@ static Memory *allocate(Queue *queue, size_t bytes) {
 
 static void release(Memory *memory) { clReleaseMemObject((cl_mem)memory); }
 
-static lcl_status write_memory(Queue *queue, Memory *memory, size_t offset, const void *data, size_t bytes) {
-    return check(clEnqueueWriteBuffer(queue->commands, (cl_mem)memory, CL_TRUE, offset, bytes, data, 0, NULL, NULL), "take data");
+static lcl_status write_memory(Queue *queue, Memory *memory, size_t offset, const void *data,
+                               size_t bytes) {
+    return check(clEnqueueWriteBuffer(queue->commands, (cl_mem)memory, CL_TRUE, offset, bytes, data,
+                                      0, NULL, NULL),
+                 "take data");
 }
 
-static lcl_status read_memory(Queue *queue, Memory *memory, size_t offset, void *data, size_t bytes) {
+static lcl_status read_memory(Queue *queue, Memory *memory, size_t offset, void *data,
+                              size_t bytes) {
     queue->queued = 0;
-    return check(clEnqueueReadBuffer(queue->commands, (cl_mem)memory, CL_TRUE, offset, bytes, data, 0, NULL, NULL), "give data");
+    return check(clEnqueueReadBuffer(queue->commands, (cl_mem)memory, CL_TRUE, offset, bytes, data,
+                                     0, NULL, NULL),
+                 "give data");
 }
 
 static lcl_status clear(Queue *queue, Memory *memory, size_t bytes) {
     static const cl_uint zero = 0;
-    return check(clEnqueueFillBuffer(queue->commands, (cl_mem)memory, &zero, sizeof zero, 0, bytes, 0, NULL, NULL), "clear a buffer");
+    return check(clEnqueueFillBuffer(queue->commands, (cl_mem)memory, &zero, sizeof zero, 0, bytes,
+                                     0, NULL, NULL),
+                 "clear a buffer");
 }
 
 static void discard(Kernel *kernel) {
@@ -121,15 +131,18 @@ static Kernel *build(Queue *queue, const char *source) {
 static Kernel *restore(Queue *queue, Binary binary) {
     cl_int code;
     const unsigned char *data = binary.data;
-    cl_program program = clCreateProgramWithBinary(queue->context, 1, &queue->device, &binary.bytes, &data, NULL, &code);
+    cl_program program = clCreateProgramWithBinary(queue->context, 1, &queue->device, &binary.bytes,
+                                                   &data, NULL, &code);
     return check(code, "load a saved kernel") == LCL_OK ? compile(queue, program) : NULL;
 }
 
 static Binary save(Kernel *kernel) {
     Binary binary = {0};
-    clGetProgramInfo(kernel->program, CL_PROGRAM_BINARY_SIZES, sizeof binary.bytes, &binary.bytes, NULL);
+    clGetProgramInfo(kernel->program, CL_PROGRAM_BINARY_SIZES, sizeof binary.bytes, &binary.bytes,
+                     NULL);
     if (binary.bytes > 0) binary.data = malloc(binary.bytes);
-    if (binary.data && clGetProgramInfo(kernel->program, CL_PROGRAM_BINARIES, sizeof binary.data, &binary.data, NULL) != CL_SUCCESS) {
+    if (binary.data && clGetProgramInfo(kernel->program, CL_PROGRAM_BINARIES, sizeof binary.data,
+                                        &binary.data, NULL) != CL_SUCCESS) {
         free(binary.data);
         binary.data = NULL;
     }
@@ -144,19 +157,22 @@ static lcl_status set_arguments(Kernel *kernel, const Argument *arguments, int c
         const Argument *argument = &arguments[n];
         if (argument->bytes && n < known && kernel->arguments[n] == argument->as.bits) continue;
         size_t bytes = argument->bytes ? argument->bytes : sizeof(cl_mem);
-        TRY(check(clSetKernelArg(kernel->kernel, (cl_uint)n, bytes, &argument->as), "take a kernel's argument"));
+        TRY(check(clSetKernelArg(kernel->kernel, (cl_uint)n, bytes, &argument->as),
+                  "take a kernel's argument"));
         kernel->arguments[n] = argument->as.bits;
     }
     kernel->known = count;
     return LCL_OK;
 }
 
-static lcl_status launch(Queue *queue, Kernel *kernel, const Argument *arguments, int count, size_t groups, size_t group_size) {
+static lcl_status launch(Queue *queue, Kernel *kernel, const Argument *arguments, int count,
+                         size_t groups, size_t group_size) {
     if (++queue->queued > MAX_QUEUED) TRY(finish(queue));
     TRY(set_arguments(kernel, arguments, count));
-    if (getenv("K_NOLAUNCH")) return LCL_OK;
     size_t items = groups * group_size;
-    return check(clEnqueueNDRangeKernel(queue->commands, kernel->kernel, 1, NULL, &items, &group_size, 0, NULL, NULL), "launch a kernel");
+    return check(clEnqueueNDRangeKernel(queue->commands, kernel->kernel, 1, NULL, &items,
+                                        &group_size, 0, NULL, NULL),
+                 "launch a kernel");
 }
 
 const Driver lcx_opencl_driver = {

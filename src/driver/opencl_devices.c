@@ -57,10 +57,12 @@ static Device describe(cl_platform_id platform, cl_device_id id) {
     device.info.fp64 = has_extension(id, "cl_khr_fp64");
     device.shares_host_memory = device_number(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     device.has_atomics64 = has_extension(id, "cl_khr_int64_base_atomics");
-    device.rounds_correctly = (device_number(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+    device.rounds_correctly =
+        (device_number(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     device.max_group = (int)device_number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     const cl_device_info compute_capability = 0x4000; /* CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV */
-    device.has_ptx = has_extension(id, "cl_nv_compiler_options") && device_number(id, compute_capability) >= 7;
+    device.has_ptx =
+        has_extension(id, "cl_nv_compiler_options") && device_number(id, compute_capability) >= 7;
     return device;
 }
 
@@ -85,7 +87,8 @@ int lcx_opencl_devices(Device *devices, int capacity) {
     for (int platform = 0, end = list_platforms(platforms); platform < end; platform++) {
         cl_device_id ids[MAX_DEVICES];
         cl_uint found = 0;
-        if (clGetDeviceIDs(platforms[platform], CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &found)) continue;
+        if (clGetDeviceIDs(platforms[platform], CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &found))
+            continue;
         for (int n = 0; n < smaller(found, MAX_DEVICES) && count < capacity; n++)
             devices[count++] = describe(platforms[platform], ids[n]);
     }

@@ -21,7 +21,8 @@ lcl_kind lcl_dtype_kind(lcl_dtype dtype) { return dtypes[dtype].kind; }
 
 lcl_dtype lcx_dtype_find(lcl_kind kind, size_t bytes) {
     lcl_dtype dtype = 0;
-    while (dtype < LCL_DTYPE_COUNT && (dtypes[dtype].kind != kind || dtypes[dtype].size != bytes)) dtype++;
+    while (dtype < LCL_DTYPE_COUNT && (dtypes[dtype].kind != kind || dtypes[dtype].size != bytes))
+        dtype++;
     return dtype;
 }
 
@@ -96,7 +97,8 @@ static lcl_value saturate(double real, lcl_dtype dtype) {
 lcl_status lcl_value_store(lcl_value value, lcl_dtype dtype, void *element) {
     if (!lcx_value_fits(value, dtype)) {
         bool negative = value.kind == LCL_KIND_SIGNED && value.as.integer < 0;
-        return lcx_fail(LCL_INVALID, "%s%" PRIu64 " doesn't fit in %s", negative ? "-" : "", negative ? -value.as.natural : value.as.natural, dtypes[dtype].name);
+        return lcx_fail(LCL_INVALID, "%s%" PRIu64 " doesn't fit in %s", negative ? "-" : "",
+                        negative ? -value.as.natural : value.as.natural, dtypes[dtype].name);
     }
     if (dtype == LCL_FLOAT32) {
         float single = (float)lcx_value_real(value);

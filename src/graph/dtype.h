@@ -31,10 +31,16 @@ static inline bool is_float(lcl_dtype dtype) { return lcl_dtype_kind(dtype) == L
 
 static inline bool is_integer(lcl_dtype dtype) { return dtype != LCL_BOOL && !is_float(dtype); }
 
-static inline lcl_value integer_value(int64_t value) { return (lcl_value){LCL_KIND_SIGNED, {.integer = value}}; }
+static inline lcl_value integer_value(int64_t value) {
+    return (lcl_value){LCL_KIND_SIGNED, {.integer = value}};
+}
 
-static inline lcl_value natural_value(uint64_t value) { return (lcl_value){LCL_KIND_UNSIGNED, {.natural = value}}; }
+static inline lcl_value natural_value(uint64_t value) {
+    return (lcl_value){LCL_KIND_UNSIGNED, {.natural = value}};
+}
 
-static inline lcl_value real_value(double value) { return (lcl_value){LCL_KIND_FLOAT, {.real = value}}; }
+static inline lcl_value real_value(double value) {
+    return (lcl_value){LCL_KIND_FLOAT, {.real = value}};
+}
 
 #endif

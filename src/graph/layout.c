@@ -10,20 +10,24 @@ ShapeText lcx_shape_text(int ndim, const int64_t *shape) {
     ShapeText result = {"("};
     size_t length = 1;
     for (int axis = 0; axis < ndim; axis++)
-        length += (size_t)snprintf(result.text + length, sizeof result.text - length, "%s%" PRId64, axis ? ", " : "", shape[axis]);
+        length += (size_t)snprintf(result.text + length, sizeof result.text - length, "%s%" PRId64,
+                                   axis ? ", " : "", shape[axis]);
     result.text[length] = ')';
     return result;
 }
 
 lcl_status lcx_layout_init(Layout *layout, const char *name, int ndim, const int64_t *shape) {
     if (ndim < 0 || ndim > LCL_MAX_AXES)
-        return lcx_fail(LCL_INVALID, "%s: an array has at most %d axes, not %d", name, LCL_MAX_AXES, ndim);
+        return lcx_fail(LCL_INVALID, "%s: an array has at most %d axes, not %d", name, LCL_MAX_AXES,
+                        ndim);
     int64_t size = 1;
     for (int axis = 0; axis < ndim; axis++) {
         if (shape[axis] < 0)
-            return lcx_fail(LCL_INVALID, "%s: shape %s has a negative length", name, lcx_shape_text(ndim, shape).text);
+            return lcx_fail(LCL_INVALID, "%s: shape %s has a negative length", name,
+                            lcx_shape_text(ndim, shape).text);
         if (__builtin_mul_overflow(size, larger(shape[axis], 1), &size) || size > MAX_ELEMENTS)
-            return lcx_fail(LCL_INVALID, "%s: shape %s is too large: the limit is 2^56 elements", name, lcx_shape_text(ndim, shape).text);
+            return lcx_fail(LCL_INVALID, "%s: shape %s is too large: the limit is 2^56 elements",
+                            name, lcx_shape_text(ndim, shape).text);
         layout->shape[axis] = shape[axis];
     }
     layout->ndim = ndim;
@@ -73,7 +77,8 @@ bool lcx_layout_is_contiguous(const Layout *layout) {
 static int64_t extreme(const Layout *layout, int direction) {
     int64_t position = layout->offset;
     for (int axis = 0; axis < layout->ndim; axis++)
-        if (layout->strides[axis] * direction > 0) position += layout->strides[axis] * (layout->shape[axis] - 1);
+        if (layout->strides[axis] * direction > 0)
+            position += layout->strides[axis] * (layout->shape[axis] - 1);
     return position;
 }
 
@@ -86,7 +91,8 @@ void lcx_layout_simplify(Layout *layout) {
     for (int axis = 0; axis < layout->ndim; axis++) {
         int64_t length = layout->shape[axis], stride = layout->strides[axis];
         if (length == 1) continue;
-        if (kept > 0 && layout->strides[kept - 1] == stride * length) length *= layout->shape[--kept];
+        if (kept > 0 && layout->strides[kept - 1] == stride * length)
+            length *= layout->shape[--kept];
         layout->shape[kept] = length;
         layout->strides[kept++] = stride;
     }
@@ -107,7 +113,8 @@ bool lcx_layout_broadcast(Layout *layout, const Layout *target) {
     int added = target->ndim - layout->ndim;
     if (added < 0) return false;
     for (int axis = 0; axis < layout->ndim; axis++)
-        if (layout->shape[axis] != 1 && layout->shape[axis] != target->shape[added + axis]) return false;
+        if (layout->shape[axis] != 1 && layout->shape[axis] != target->shape[added + axis])
+            return false;
     for (int axis = target->ndim - 1; axis >= 0; axis--) {
         bool repeated = axis < added || layout->shape[axis - added] == 1;
         layout->strides[axis] = repeated ? 0 : layout->strides[axis - added];

@@ -32,7 +32,9 @@ void lcx_layout_pack(Layout *layout);
 /* The product of the lengths of axes `first` up to `end`. */
 int64_t lcx_layout_span(const Layout *layout, int first, int end);
 
-static inline int64_t layout_size(const Layout *layout) { return lcx_layout_span(layout, 0, layout->ndim); }
+static inline int64_t layout_size(const Layout *layout) {
+    return lcx_layout_span(layout, 0, layout->ndim);
+}
 
 /* The elements that the layout reaches, counting a broadcast one once. */
 int64_t lcx_layout_distinct(const Layout *layout);

@@ -10,7 +10,8 @@ Node *lcx_node_create(NodeKind kind, lcl_dtype dtype, int64_t size, int operand_
     if (!node) return NULL;
     *node = (Node){.kind = kind, .dtype = dtype, .size = size, .references = 1, .pending = 1};
     node->checks_indices = kind == NODE_GATHER;
-    if (kind != NODE_OPERATION && kind != NODE_COPY && kind != NODE_REDUCE) node->largest_input = size;
+    if (kind != NODE_OPERATION && kind != NODE_COPY && kind != NODE_REDUCE)
+        node->largest_input = size;
     return node;
 }
 
@@ -37,7 +38,8 @@ void lcx_node_read(Node *node, Node *source, const Layout *layout, lcl_dtype dty
     attach(operand, source);
     node->pending += source->pending;
     node->pinned_bytes = smaller(node->pinned_bytes + source->pinned_bytes, MAX_ELEMENTS);
-    node->largest_input = larger(node->largest_input, smaller(source->largest_input, lcx_layout_distinct(&operand->layout)));
+    node->largest_input = larger(
+        node->largest_input, smaller(source->largest_input, lcx_layout_distinct(&operand->layout)));
     node->checks_indices |= source->checks_indices;
 }
 

@@ -81,7 +81,7 @@ struct Node {
         int weight;             /* the pending nodes that the walk first met through it */
         int visit, visits;      /* in that section: the latest, and how many */
         int partial_reads;
-        bool computed;          /* by some kernel that didn't keep it */
+        bool computed; /* by some kernel that didn't keep it */
         bool keep_rolled;
     } notes;
 
@@ -114,10 +114,14 @@ static inline Node *node_retain(Node *node) {
     return node;
 }
 
-static inline int64_t node_bytes(const Node *node) { return node->size * (int64_t)lcl_dtype_size(node->dtype); }
+static inline int64_t node_bytes(const Node *node) {
+    return node->size * (int64_t)lcl_dtype_size(node->dtype);
+}
 
 /* Whether the node is far larger than anything that it is made from, so that it is better
  * computed again than stored. */
-static inline bool node_is_broadcast(const Node *node) { return node->size / 8 > node->largest_input; }
+static inline bool node_is_broadcast(const Node *node) {
+    return node->size / 8 > node->largest_input;
+}
 
 #endif

@@ -7,7 +7,18 @@
 
 #define MAX_OPERANDS 3
 
-typedef enum { RULE_ANY, RULE_NUMBER, RULE_WIDENED, RULE_BITS, RULE_SHIFT, RULE_FLOAT, RULE_LIBRARY, RULE_COMPARE, RULE_INSPECT, RULE_CHOICE } TypeRule;
+typedef enum {
+    RULE_ANY,
+    RULE_NUMBER,
+    RULE_WIDENED,
+    RULE_BITS,
+    RULE_SHIFT,
+    RULE_FLOAT,
+    RULE_LIBRARY,
+    RULE_COMPARE,
+    RULE_INSPECT,
+    RULE_CHOICE
+} TypeRule;
 
 typedef struct {
     const char *name;

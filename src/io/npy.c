@@ -22,12 +22,19 @@ static lcl_status read_header_length(FILE *file, uint32_t *length) {
     size_t got = fread(start, 1, sizeof start, file);
     if (ferror(file)) return lcx_fail(LCL_FILE_ERROR, "%s", strerror(errno));
     if (got == 0) return lcx_fail(LCL_FILE_ERROR, "the file is empty");
-    if (memcmp(start, "PK", 2) == 0) return lcx_fail(LCL_FILE_ERROR, "not a .npy file, but a zip archive such as .npz; unzip it first");
-    if (memcmp(start, SIGNATURE, (size_t)smaller((int64_t)got, 6)) != 0) return lcx_fail(LCL_FILE_ERROR, "not a .npy file");
-    if (got == sizeof start && (start[6] < 1 || start[6] > 3)) return lcx_fail(LCL_FILE_ERROR, ".npy version %d is not supported", start[6]);
+    if (memcmp(start, "PK", 2) == 0)
+        return lcx_fail(LCL_FILE_ERROR,
+                        "not a .npy file, but a zip archive such as .npz; unzip it first");
+    if (memcmp(start, SIGNATURE, (size_t)smaller((int64_t)got, 6)) != 0)
+        return lcx_fail(LCL_FILE_ERROR, "not a .npy file");
+    if (got == sizeof start && (start[6] < 1 || start[6] > 3))
+        return lcx_fail(LCL_FILE_ERROR, ".npy version %d is not supported", start[6]);
     *length = 0;
     TRY(read_exactly(file, length, start[6] == 1 ? 2 : 4));
-    return *length <= MAX_HEADER_BYTES ? LCL_OK : lcx_fail(LCL_FILE_ERROR, "the .npy header is longer than %d bytes", MAX_HEADER_BYTES);
+    return *length <= MAX_HEADER_BYTES
+               ? LCL_OK
+               : lcx_fail(LCL_FILE_ERROR, "the .npy header is longer than %d bytes",
+                          MAX_HEADER_BYTES);
 }
 
 static lcl_status read_header(FILE *file, NpyHeader *header) {
@@ -44,9 +51,12 @@ static lcl_status read_header(FILE *file, NpyHeader *header) {
 static lcl_status check_length(FILE *file, const NpyHeader *header) {
     struct stat about;
     if (fstat(fileno(file), &about) != 0 || !S_ISREG(about.st_mode)) return LCL_OK;
-    int64_t held = about.st_size - ftello(file), needed = layout_size(&header->layout) * (int64_t)lcl_dtype_size(header->dtype);
+    int64_t held = about.st_size - ftello(file),
+            needed = layout_size(&header->layout) * (int64_t)lcl_dtype_size(header->dtype);
     if (held >= needed) return LCL_OK;
-    return lcx_fail(LCL_FILE_ERROR, "the file is truncated: %s of shape %s needs %" PRId64 " bytes, and it has %" PRId64,
+    return lcx_fail(LCL_FILE_ERROR,
+                    "the file is truncated: %s of shape %s needs %" PRId64
+                    " bytes, and it has %" PRId64,
                     lcl_dtype_name(header->dtype), SHAPE_OF(&header->layout), needed, held);
 }
 
@@ -61,7 +71,8 @@ static void make_native(unsigned char *data, size_t bytes, const NpyHeader *head
         }
 }
 
-static lcl_status read_elements(FILE *file, const NpyHeader *header, Storage *storage, unsigned char *piece) {
+static lcl_status read_elements(FILE *file, const NpyHeader *header, Storage *storage,
+                                unsigned char *piece) {
     for (size_t done = 0; done < storage->bytes; done += PIECE_BYTES) {
         size_t bytes = (size_t)smaller((int64_t)(storage->bytes - done), PIECE_BYTES);
         TRY(read_exactly(file, piece, bytes));
@@ -77,13 +88,17 @@ static lcl_status read_elements(FILE *file, const NpyHeader *header, Storage *st
 /* Call it within a scope. A Fortran-ordered array is the transpose of what the file holds. */
 static lcl_array *read_array(lcl_context *context, FILE *file) {
     NpyHeader header = {0};
-    if (read_header(file, &header) != LCL_OK || check_length(file, &header) != LCL_OK || !lcx_supports(context, header.dtype, "the header"))
+    if (read_header(file, &header) != LCL_OK || check_length(file, &header) != LCL_OK ||
+        !lcx_supports(context, header.dtype, "the header"))
         return NULL;
     Layout stored = header.layout;
-    for (int axis = 0; header.fortran_order && axis < stored.ndim; axis++) stored.shape[axis] = header.layout.shape[stored.ndim - 1 - axis];
+    for (int axis = 0; header.fortran_order && axis < stored.ndim; axis++)
+        stored.shape[axis] = header.layout.shape[stored.ndim - 1 - axis];
     lcl_array *array = lcx_allocate_array(context, header.dtype, &stored);
-    unsigned char *piece = array ? lcx_allocate((size_t)smaller(node_bytes(array->node), PIECE_BYTES)) : NULL;
-    if (!piece || read_elements(file, &header, storage_of(array->node), piece) != LCL_OK) array = NULL;
+    unsigned char *piece =
+        array ? lcx_allocate((size_t)smaller(node_bytes(array->node), PIECE_BYTES)) : NULL;
+    if (!piece || read_elements(file, &header, storage_of(array->node), piece) != LCL_OK)
+        array = NULL;
     free(piece);
     return header.fortran_order ? lcl_transpose(array, NULL) : array;
 }
@@ -138,14 +153,16 @@ static lcl_status write_elements(Replacement *file, const lcl_array *flat, void 
 
 /* Call it within a scope. */
 static lcl_status write_array(const char *path, const lcl_array *array, void *piece) {
-    lcl_array *flat = lcl_flatten(lcx_layout_is_contiguous(&array->layout) ? array : lcl_copy(array));
+    lcl_array *flat =
+        lcl_flatten(lcx_layout_is_contiguous(&array->layout) ? array : lcl_copy(array));
     if (flat && lcl_size(flat) < flat->node->size) flat = lcl_copy(flat);
     if (!flat || !piece) return lcx_failure();
     TRY(lcl_eval(&flat, 1));
     Replacement file;
     TRY(lcx_replacement_begin(&file, path));
     lcl_status status = write_header(&file, array);
-    return lcx_replacement_end(&file, status == LCL_OK ? write_elements(&file, flat, piece) : status);
+    return lcx_replacement_end(&file,
+                               status == LCL_OK ? write_elements(&file, flat, piece) : status);
 }
 
 lcl_status lcl_save(const char *path, const lcl_array *array) {

@@ -9,7 +9,9 @@
 
 static const char kinds[] = "biuf"; /* in the order of lcl_kind */
 
-static lcl_status malformed(void) { return lcx_fail(LCL_FILE_ERROR, "the .npy header is malformed"); }
+static lcl_status malformed(void) {
+    return lcx_fail(LCL_FILE_ERROR, "the .npy header is malformed");
+}
 
 /* Each of these skips white space, and moves `*at` past what it accepts. */
 
@@ -47,11 +49,16 @@ static const char *foreign_kind(char letter) {
 
 static lcl_status parse_dtype(const char **at, NpyHeader *header) {
     char name[32] = "";
-    if (accept(at, "[")) return lcx_fail(LCL_FILE_ERROR, "structured types are not supported; save each field as an array");
+    if (accept(at, "["))
+        return lcx_fail(LCL_FILE_ERROR,
+                        "structured types are not supported; save each field as an array");
     if (!accept_string(at, name, sizeof name) || !name[0]) return malformed();
-    const char *code = name + (strchr("<>|=", name[0]) != NULL), *kind = *code ? strchr(kinds, *code) : NULL;
+    const char *code = name + (strchr("<>|=", name[0]) != NULL),
+               *kind = *code ? strchr(kinds, *code) : NULL;
     header->big_endian = name[0] == '>';
-    header->dtype = kind && isdigit((unsigned char)code[1]) && !code[2] ? lcx_dtype_find((lcl_kind)(kind - kinds), (size_t)(code[1] - '0')) : LCL_DTYPE_COUNT;
+    header->dtype = kind && isdigit((unsigned char)code[1]) && !code[2]
+                        ? lcx_dtype_find((lcl_kind)(kind - kinds), (size_t)(code[1] - '0'))
+                        : LCL_DTYPE_COUNT;
     if (header->dtype != LCL_DTYPE_COUNT) return LCL_OK;
     return lcx_fail(LCL_FILE_ERROR, "the %s type '%s' is not supported", foreign_kind(*code), name);
 }
@@ -85,7 +92,8 @@ lcl_status lcx_npy_parse(const char *text, NpyHeader *header) {
     if (!accept(&text, "{")) return malformed();
     for (bool more = true; !accept(&text, "}"); more = accept(&text, ",")) {
         char key[16];
-        if (!more || !accept_string(&text, key, sizeof key) || !accept(&text, ":")) return malformed();
+        if (!more || !accept_string(&text, key, sizeof key) || !accept(&text, ":"))
+            return malformed();
         int n = 0;
         while (n < 3 && strcmp(key, entries[n].key) != 0) n++;
         if (n == 3) return malformed();
@@ -97,7 +105,9 @@ lcl_status lcx_npy_parse(const char *text, NpyHeader *header) {
 
 void lcx_npy_describe(Text *text, lcl_dtype dtype, const Layout *layout) {
     size_t size = lcl_dtype_size(dtype);
-    lcx_text_add(text, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (", size > 1 ? '<' : '|', kinds[lcl_dtype_kind(dtype)], size);
-    for (int axis = 0; axis < layout->ndim; axis++) lcx_text_add(text, "%s%" PRId64, axis ? ", " : "", layout->shape[axis]);
+    lcx_text_add(text, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (",
+                 size > 1 ? '<' : '|', kinds[lcl_dtype_kind(dtype)], size);
+    for (int axis = 0; axis < layout->ndim; axis++)
+        lcx_text_add(text, "%s%" PRId64, axis ? ", " : "", layout->shape[axis]);
     lcx_text_add(text, "%s), }", layout->ndim == 1 ? "," : "");
 }

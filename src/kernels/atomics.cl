@@ -5,7 +5,8 @@
 #define SUM_FLOAT(T, a, b) ((a) + (b))
 
 #if ALONE
-#define DEFINE_ADD(T, SUM) INLINE void add_to_##T(GLOBAL T *at, T x) { *at = SUM(T, *at, x); }
+#define DEFINE_ADD(T, SUM) \
+    INLINE void add_to_##T(GLOBAL T *at, T x) { *at = SUM(T, *at, x); }
 #define DEFINE_NATIVE_ADD(T, SUM, add) DEFINE_ADD(T, SUM)
 #define DEFINE_WIDE_ADD DEFINE_ADD
 #else
@@ -14,24 +15,25 @@
 #endif
 
 /* Swaps in the sum, within the aligned word that holds the element. */
-#define DEFINE_SWAPPING_ADD(T, SUM, Word, swap) \
-    INLINE void add_to_##T(GLOBAL T *at, T x) { \
-        int part = (int)((size_t)at % sizeof(Word) / sizeof(T)); \
+#define DEFINE_SWAPPING_ADD(T, SUM, Word, swap)                           \
+    INLINE void add_to_##T(GLOBAL T *at, T x) {                           \
+        int part = (int)((size_t)at % sizeof(Word) / sizeof(T));          \
         volatile GLOBAL Word *word = (volatile GLOBAL Word *)(at - part); \
-        union { \
-            Word word; \
-            T parts[sizeof(Word) / sizeof(T)]; \
-        } sum; \
-        Word seen = 0, expected; \
-        do { \
-            sum.word = expected = seen; \
-            sum.parts[part] = SUM(T, sum.parts[part], x); \
-            seen = swap(word, expected, sum.word); \
-        } while (seen != expected); \
+        union {                                                           \
+            Word word;                                                    \
+            T parts[sizeof(Word) / sizeof(T)];                            \
+        } sum;                                                            \
+        Word seen = 0, expected;                                          \
+        do {                                                              \
+            sum.word = expected = seen;                                   \
+            sum.parts[part] = SUM(T, sum.parts[part], x);                 \
+            seen = swap(word, expected, sum.word);                        \
+        } while (seen != expected);                                       \
     }
 #define DEFINE_ADD(T, SUM) DEFINE_SWAPPING_ADD(T, SUM, u32, atomic_cmpxchg)
 #define DEFINE_WIDE_ADD(T, SUM) DEFINE_SWAPPING_ADD(T, SUM, u64, atom_cmpxchg)
-#define DEFINE_NATIVE_ADD(T, SUM, add) INLINE void add_to_##T(GLOBAL T *at, T x) { add(at, x); }
+#define DEFINE_NATIVE_ADD(T, SUM, add) \
+    INLINE void add_to_##T(GLOBAL T *at, T x) { add(at, x); }
 #endif
 
 #define ptx_add_f32(at, x) asm volatile("red.global.add.f32 [%0], %1;" ::"l"(at), "f"(x) : "memory")

@@ -19,16 +19,18 @@
 /* Division by a number that the host has turned into a multiplier and a shift. */
 #define index_divide(form, a, multiplier, shift) ((form##_high(a, multiplier) + (a)) >> (shift))
 #define index_remainder(form, a, quotient, divisor) ((a) - (quotient) * (divisor))
-#define index_wrap(form, a, length) index_lesser(form, a, (a) - (length)) /* a < 2 * length */
+#define index_wrap(form, a, length) index_lesser(form, a, (a) - (length))    /* a < 2 * length */
 #define index_reflect(form, a, period) index_lesser(form, a, (period) - (a)) /* a < period */
-#define index_clamp(form, a, last) \
-    form##_choose((a) >= form##_spread(TOP_BIT), form##_spread(0), index_lesser(form, a, form##_spread(last)))
+#define index_clamp(form, a, last)                                 \
+    form##_choose((a) >= form##_spread(TOP_BIT), form##_spread(0), \
+                  index_lesser(form, a, form##_spread(last)))
 #define index_check(form, x, length, origin, fault) form##_keep(checked(x, length, origin, fault))
 #define index_value(T, form, a) form##_value(T, a)
 
 /* The position that a user's index names. A bad one gives 0, and is recorded in `fault`. */
 INLINE ixv checked(i64v index, ix length, ix origin, GLOBAL i64 *fault) {
-    u64v position = MODULAR(i64, index) + CHOOSE(u64, index < ZERO(i64), SPLAT(u64, length), -SPLAT(u64, origin));
+    u64v position = MODULAR(i64, index) +
+                    CHOOSE(u64, index < ZERO(i64), SPLAT(u64, length), -SPLAT(u64, origin));
     u64v end = SPLAT(u64, length);
     if (ANY(u64, position >= end)) {
         for (int lane = 0; lane < LANES / ITEMS; lane++)

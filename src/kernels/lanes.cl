@@ -10,8 +10,11 @@ INLINE State choose_lanes(b8v truth, State a, State b) {
 }
 
 /* A shuffle needs its lanes written out, so each of these takes a constant and picks its case. */
-#define SHUFFLE_BY_POWER(x, pick, n) \
-    ((n) == 1 ? SHUFFLE(x, pick, 1) : (n) == 2 ? SHUFFLE(x, pick, 2) : (n) == 4 ? SHUFFLE(x, pick, 4) : SHUFFLE(x, pick, 8))
+#define SHUFFLE_BY_POWER(x, pick, n)  \
+    ((n) == 1   ? SHUFFLE(x, pick, 1) \
+     : (n) == 2 ? SHUFFLE(x, pick, 2) \
+     : (n) == 4 ? SHUFFLE(x, pick, 4) \
+                : SHUFFLE(x, pick, 8))
 
 INLINE State opposite_lanes(State x, int distance) {
 #define OPPOSE_FIELD(stage, T, name) x.name = SHUFFLE_BY_POWER(x.name, OPPOSITE_LANE, distance);

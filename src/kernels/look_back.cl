@@ -17,14 +17,17 @@ typedef union {
 
 INLINE u32 ballot(bool vote) {
     u32 votes;
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }" : "=r"(votes) : "r"((u32)vote));
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
+                 : "=r"(votes)
+                 : "r"((u32)vote));
     return votes;
 }
 
 INLINE void publish(volatile GLOBAL u64 *board, ix tile, u32 flag, State total) {
     Words bits = {{0}};
     bits.state = total;
-    if (WARP_LANE == 0) UNROLLED(n, WORDS) board[4 * tile + n] = (u64)flag << 32 | bits.words[n];
+    if (WARP_LANE == 0)
+        UNROLLED(n, WORDS) board[4 * tile + n] = (u64)flag << 32 | bits.words[n];
 }
 
 INLINE u32 inspect(volatile GLOBAL u64 *board, ix tile, State *total) {

@@ -18,8 +18,10 @@
 #define integer_bit_or(T, a, b) ((a) | (b))
 #define integer_bit_xor(T, a, b) ((a) ^ (b))
 #define integer_bit_not(T, a) ((a) ^ SPLAT(T, GREATEST(T) | LEAST(T)))
-#define integer_shift_left(T, a, b) CHOOSE(T, SHIFT_FITS(T, b), WRAPPING(T, a, <<, SHIFT_COUNT(T, b)), ZERO(T))
-#define integer_shift_right(T, a, b) CHOOSE(T, SHIFT_FITS(T, b) | ((a) < ZERO(T)), (a) >> SHIFT_COUNT(T, b), ZERO(T))
+#define integer_shift_left(T, a, b) \
+    CHOOSE(T, SHIFT_FITS(T, b), WRAPPING(T, a, <<, SHIFT_COUNT(T, b)), ZERO(T))
+#define integer_shift_right(T, a, b) \
+    CHOOSE(T, SHIFT_FITS(T, b) | ((a) < ZERO(T)), (a) >> SHIFT_COUNT(T, b), ZERO(T))
 #define integer_mul_high(T, a, b) mul_high_##T(a, b)
 #define integer_minimum(T, a, b) CHOOSE(T, (a) < (b), a, b)
 #define integer_maximum(T, a, b) CHOOSE(T, (a) > (b), a, b)
@@ -34,24 +36,26 @@
 #define integer_trunc(T, a) (a)
 #define integer_round(T, a) (a)
 
-#define DEFINE_INTEGER_OPERATIONS(T) \
-    /* Dividing by 0 or -1 can trap, so 1 stands in for them. */ \
-    INLINE VALUE(T) divisor_##T(VALUE(T) b) { \
-        return CHOOSE(T, (b == ZERO(T)) | ((b < ZERO(T)) & (b == SPLAT(T, -1))), ONE(T), b); \
-    } \
-    INLINE VALUE(T) floor_div_##T(VALUE(T) a, VALUE(T) b) { \
+#define DEFINE_INTEGER_OPERATIONS(T)                                                              \
+    /* Dividing by 0 or -1 can trap, so 1 stands in for them. */                                  \
+    INLINE VALUE(T) divisor_##T(VALUE(T) b) {                                                     \
+        return CHOOSE(T, (b == ZERO(T)) | ((b < ZERO(T)) & (b == SPLAT(T, -1))), ONE(T), b);      \
+    }                                                                                             \
+    INLINE VALUE(T) floor_div_##T(VALUE(T) a, VALUE(T) b) {                                       \
         VALUE(T) divisor = divisor_##T(b), quotient = a / divisor, rest = a - quotient * divisor; \
-        quotient -= CHOOSE(T, (rest != ZERO(T)) & ((rest ^ b) < ZERO(T)), ONE(T), ZERO(T)); \
-        return CHOOSE(T, divisor == b, quotient, integer_mul(T, a, b)); \
-    } \
-    INLINE VALUE(T) mod_##T(VALUE(T) a, VALUE(T) b) { \
-        VALUE(T) rest = integer_fmod(T, a, b); \
-        return rest + CHOOSE(T, (rest != ZERO(T)) & ((rest ^ b) < ZERO(T)), b, ZERO(T)); \
-    } \
-    INLINE VALUE(T) mul_high_##T(VALUE(T) a, VALUE(T) b) { \
-        u64v wide_a = CONVERT(u64, a), wide_b = CONVERT(u64, b); \
-        if (BITS(T) < 64) return CONVERT(T, wide_a * wide_b >> BITS(T) % 64); \
-        return CONVERT(T, high_u64(wide_a, wide_b) - CONVERT(u64, CHOOSE(T, a < ZERO(T), b, ZERO(T))) - CONVERT(u64, CHOOSE(T, b < ZERO(T), a, ZERO(T)))); \
+        quotient -= CHOOSE(T, (rest != ZERO(T)) & ((rest ^ b) < ZERO(T)), ONE(T), ZERO(T));       \
+        return CHOOSE(T, divisor == b, quotient, integer_mul(T, a, b));                           \
+    }                                                                                             \
+    INLINE VALUE(T) mod_##T(VALUE(T) a, VALUE(T) b) {                                             \
+        VALUE(T) rest = integer_fmod(T, a, b);                                                    \
+        return rest + CHOOSE(T, (rest != ZERO(T)) & ((rest ^ b) < ZERO(T)), b, ZERO(T));          \
+    }                                                                                             \
+    INLINE VALUE(T) mul_high_##T(VALUE(T) a, VALUE(T) b) {                                        \
+        u64v wide_a = CONVERT(u64, a), wide_b = CONVERT(u64, b);                                  \
+        if (BITS(T) < 64) return CONVERT(T, wide_a * wide_b >> BITS(T) % 64);                     \
+        return CONVERT(T, high_u64(wide_a, wide_b) -                                              \
+                              CONVERT(u64, CHOOSE(T, a < ZERO(T), b, ZERO(T))) -                  \
+                              CONVERT(u64, CHOOSE(T, b < ZERO(T), a, ZERO(T))));                  \
     }
 EACH_INTEGER(DEFINE_INTEGER_OPERATIONS)
 
@@ -69,7 +73,8 @@ EACH_INTEGER(DEFINE_INTEGER_OPERATIONS)
 #define float_fmax(T, a, b) CHOOSE(T, ((a) > (b)) | ((b) != (b)), a, b)
 #define float_clip(T, a, low, high) float_minimum(T, float_maximum(T, a, low), high)
 #define float_abs(T, a) MATH1(T, fabs, a)
-#define float_sign(T, a) CHOOSE(T, float_abs(T, a) > ZERO(T), MATH2(T, copysign, ONE(T), a), float_abs(T, a))
+#define float_sign(T, a) \
+    CHOOSE(T, float_abs(T, a) > ZERO(T), MATH2(T, copysign, ONE(T), a), float_abs(T, a))
 #define float_square(T, a) ((a) * (a))
 #define float_reciprocal(T, a) (ONE(T) / (a))
 #define float_gamma(T, a) MATH1(T, tgamma, a)
@@ -83,18 +88,18 @@ EACH_INTEGER(DEFINE_INTEGER_OPERATIONS)
 #define float_signbit(T, a) TRUTH(MATH2(T, copysign, ONE(T), a) < ZERO(T))
 
 #define OPPOSED(T, rest, b) (((rest) != ZERO(T)) & (((rest) < ZERO(T)) != ((b) < ZERO(T))))
-#define DEFINE_FLOAT_OPERATIONS(T) \
-    INLINE VALUE(T) mod_##T(VALUE(T) a, VALUE(T) b) { \
-        VALUE(T) rest = float_fmod(T, a, b), zero = MATH2(T, copysign, ZERO(T), b); \
+#define DEFINE_FLOAT_OPERATIONS(T)                                                               \
+    INLINE VALUE(T) mod_##T(VALUE(T) a, VALUE(T) b) {                                            \
+        VALUE(T) rest = float_fmod(T, a, b), zero = MATH2(T, copysign, ZERO(T), b);              \
         return CHOOSE(T, OPPOSED(T, rest, b), rest + b, CHOOSE(T, rest == ZERO(T), zero, rest)); \
-    } \
-    /* floor(a / b) would be one too many where the quotient rounds up to a whole number. */ \
-    INLINE VALUE(T) floor_div_##T(VALUE(T) a, VALUE(T) b) { \
-        VALUE(T) rest = float_fmod(T, a, b), plain = a / b; \
-        VALUE(T) near = (a - rest) / b - CHOOSE(T, OPPOSED(T, rest, b), ONE(T), ZERO(T)); \
-        VALUE(T) whole = float_floor(T, near); \
-        whole += CHOOSE(T, near - whole > SPLAT(T, 0.5f), ONE(T), ZERO(T)); \
-        return CHOOSE(T, b == ZERO(T), plain, MATH2(T, copysign, whole, plain)); \
+    }                                                                                            \
+    /* floor(a / b) would be one too many where the quotient rounds up to a whole number. */     \
+    INLINE VALUE(T) floor_div_##T(VALUE(T) a, VALUE(T) b) {                                      \
+        VALUE(T) rest = float_fmod(T, a, b), plain = a / b;                                      \
+        VALUE(T) near = (a - rest) / b - CHOOSE(T, OPPOSED(T, rest, b), ONE(T), ZERO(T));        \
+        VALUE(T) whole = float_floor(T, near);                                                   \
+        whole += CHOOSE(T, near - whole > SPLAT(T, 0.5f), ONE(T), ZERO(T));                      \
+        return CHOOSE(T, b == ZERO(T), plain, MATH2(T, copysign, whole, plain));                 \
     }
 EACH_FLOAT(DEFINE_FLOAT_OPERATIONS)
 
@@ -110,6 +115,7 @@ EACH_FLOAT(DEFINE_FLOAT_OPERATIONS)
 /* Casts to T from S. */
 #define cast_plain(T, S, x) CONVERT(T, x)
 #define cast_truth(T, S, x) TRUTH((x) != ZERO(S))
-#define cast_saturating(T, S, x) \
-    WHERE(T, TRUTH((x) >= SPLAT(S, GREATEST(T))), SPLAT(T, GREATEST(T)), \
-          CONVERT(T, CHOOSE(S, (x) < SPLAT(S, GREATEST(T)), float_fmax(S, x, SPLAT(S, LEAST(T))), ZERO(S))))
+#define cast_saturating(T, S, x)                                                                  \
+    WHERE(T, TRUTH((x) >= SPLAT(S, GREATEST(T))), SPLAT(T, GREATEST(T)),                          \
+          CONVERT(T, CHOOSE(S, (x) < SPLAT(S, GREATEST(T)), float_fmax(S, x, SPLAT(S, LEAST(T))), \
+                            ZERO(S))))

@@ -15,10 +15,10 @@ static inline float c_rsqrtf(float x) { return 1 / sqrtf(x); }
 
 #define VECTOR_OF(T) vector_size(LANES * sizeof(T))
 #define SPLAT(T, x) ((T)(x) - (VALUE(T)){0})
-#define CHOOSE(T, test, a, b) \
-    ({ \
-        typedef VALUE(SIGNED(T)) Mask; \
-        Mask mask = (Mask)(test); \
+#define CHOOSE(T, test, a, b)                                 \
+    ({                                                        \
+        typedef VALUE(SIGNED(T)) Mask;                        \
+        Mask mask = (Mask)(test);                             \
         (VALUE(T))((mask & (Mask)(a)) | (~mask & (Mask)(b))); \
     })
 #define MATH1(T, name, a) BY_LANE(T, SCALAR_MATH(T, name)(IN_LANE(a)))

@@ -10,7 +10,8 @@ INLINE Block philox(u64 key, u64 stream, u64 counter) {
     u32 low = (u32)key, high = (u32)(key >> 32);
     UNROLLED(pass, 10) {
         u64 first = (u64)x.a * 0xd2511f53u, second = (u64)x.c * 0xcd9e8d57u;
-        Block next = {(u32)(second >> 32) ^ x.b ^ low, (u32)second, (u32)(first >> 32) ^ x.d ^ high, (u32)first};
+        Block next = {(u32)(second >> 32) ^ x.b ^ low, (u32)second, (u32)(first >> 32) ^ x.d ^ high,
+                      (u32)first};
         x = next;
         low += 0x9e3779b9u;
         high += 0xbb67ae85u;
@@ -29,15 +30,17 @@ INLINE u64 part_u64(Block x, ix n) { return n & 1 ? (u64)x.d << 32 | x.c : (u64)
 #define random_pack(T, key, stream, index) random_pack_##T(key, stream, index, count)
 
 /* `first` starts a block, and a pack is a whole number of them. */
-#define DEFINE_RANDOM_PACK(T) \
-    INLINE PACK(T) random_pack_##T(u64 key, u64 stream, ix first, int count) { \
-        PACK(T) pack; \
-        UNROLLED(block, LANES / PER_BLOCK(T)) { \
-            Block x = philox(key, stream, first / PER_BLOCK(T) + block); \
-            UNROLLED(n, PER_BLOCK(T)) PACK_LANE(pack, block * PER_BLOCK(T) + n) = part_##T(x, n); \
-        } \
-        if (count < LANES) UNROLLED(n, LANES - 1) if (n + 1 >= count) PACK_LANE(pack, n + 1) = PACK_LANE(pack, n); \
-        return pack; \
+#define DEFINE_RANDOM_PACK(T)                                                                    \
+    INLINE PACK(T) random_pack_##T(u64 key, u64 stream, ix first, int count) {                   \
+        PACK(T) pack;                                                                            \
+        UNROLLED(block, LANES / PER_BLOCK(T)) {                                                  \
+            Block x = philox(key, stream, first / PER_BLOCK(T) + block);                         \
+            UNROLLED(n, PER_BLOCK(T)) PACK_LANE(pack, block *PER_BLOCK(T) + n) = part_##T(x, n); \
+        }                                                                                        \
+        if (count < LANES)                                                                       \
+            UNROLLED(n, LANES - 1)                                                               \
+                if (n + 1 >= count) PACK_LANE(pack, n + 1) = PACK_LANE(pack, n);                 \
+        return pack;                                                                             \
     }
 DEFINE_RANDOM_PACK(u32)
 DEFINE_RANDOM_PACK(u64)
@@ -50,7 +53,9 @@ typedef f32 real;
 #define REAL(name) SCALAR_MATH(real, name)
 
 /* In (0, 1). */
-INLINE real open_unit(u32 bits) { return USES_DOUBLES ? ((real)bits + 0.5f) * 0x1p-32f : ((real)(bits >> 9) + 0.5f) * 0x1p-23f; }
+INLINE real open_unit(u32 bits) {
+    return USES_DOUBLES ? ((real)bits + 0.5f) * 0x1p-32f : ((real)(bits >> 9) + 0.5f) * 0x1p-23f;
+}
 
 /* Inversion: subtract the probability of each count until the draw is used up. */
 INLINE i64 poisson_small(real mean, u64 bits) {
@@ -68,7 +73,8 @@ INLINE i64 poisson_small(real mean, u64 bits) {
 INLINE real poisson_log_chance(real mean, real count) {
     if (count < 16) return count * REAL(log)(mean) - mean - REAL(lgamma)(count + 1);
     real excess = count - mean;
-    return excess - count * REAL(log1p)(excess / mean) - 0.5f * REAL(log)(6.2831853f * count) - 1 / (12 * count);
+    return excess - count * REAL(log1p)(excess / mean) - 0.5f * REAL(log)(6.2831853f * count) -
+           1 / (12 * count);
 }
 
 /* Hoermann's transformed rejection with squeeze (1993), for a mean of at least 10. */
@@ -81,10 +87,13 @@ INLINE i64 poisson_large(real mean, u64 bits) {
         real count = REAL(floor)((2 * a / edge + b) * u + mean + 0.43f);
         if (edge >= 0.07f && v <= squeeze) return (i64)count;
         if (count < 0 || (edge < 0.013f && v > edge)) continue;
-        if (REAL(log)(v * scale / (a / (edge * edge) + b)) <= poisson_log_chance(mean, count)) return (i64)count;
+        if (REAL(log)(v * scale / (a / (edge * edge) + b)) <= poisson_log_chance(mean, count))
+            return (i64)count;
     }
 }
 
-static i64 poisson(real mean, u64 bits) { return mean < 10 ? poisson_small(mean, bits) : poisson_large(mean, bits); }
+static i64 poisson(real mean, u64 bits) {
+    return mean < 10 ? poisson_small(mean, bits) : poisson_large(mean, bits);
+}
 
 #define random_poisson(T, mean, bits) BY_LANE(T, poisson(IN_LANE(mean), IN_LANE(bits)))

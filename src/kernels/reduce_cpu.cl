@@ -10,7 +10,8 @@ INLINE State fold_partials(GLOBAL const State *partials, ix parts, ix stride) {
     State total = identity();
     for (ix first = 0; first < parts; first += 64) {
         State run = identity();
-        for (ix part = first; part < lesser(first + 64, parts); part++) run = merge(run, partials[part * stride]);
+        for (ix part = first; part < lesser(first + 64, parts); part++)
+            run = merge(run, partials[part * stride]);
         total = merge(total, run);
     }
     return total;
@@ -27,20 +28,25 @@ INLINE State fold_run(PARAMETERS, ix first, ix end, ix column, int count) {
     return run;
 }
 
-KERNEL reduce(PARAMETERS, ix results, ix length, ix blocks, ix parts, ix span, ix block, GLOBAL State *partials, int combining) {
-    ix part = GROUP_ID / blocks, left = GROUP_ID % blocks * block, right = lesser(left + block, results);
+KERNEL reduce(PARAMETERS, ix results, ix length, ix blocks, ix parts, ix span, ix block,
+              GLOBAL State *partials, int combining) {
+    ix part = GROUP_ID / blocks, left = GROUP_ID % blocks * block,
+       right = lesser(left + block, results);
     ix end = lesser(part * span + span, length), packs = (results + LANES - 1) / LANES;
     State totals[MAX_BLOCK / LANES];
     for (ix column = left; column < right; column += LANES)
-        totals[(column - left) / LANES] = combining ? fold_partials(partials + column / LANES, parts, packs) : identity();
+        totals[(column - left) / LANES] =
+            combining ? fold_partials(partials + column / LANES, parts, packs) : identity();
     for (ix row = part * span; row < end && !combining; row += RUN)
         for (ix column = left; column < right; column += LANES) {
             State *total = &totals[(column - left) / LANES];
-            *total = merge(*total, fold_run(ARGUMENTS, row, lesser(row + RUN, end), column, lanes_before(right, column)));
+            *total = merge(*total, fold_run(ARGUMENTS, row, lesser(row + RUN, end), column,
+                                            lanes_before(right, column)));
         }
     for (ix column = left; column < right; column += LANES) {
         State *total = &totals[(column - left) / LANES];
-        if (parts == 1 || combining) finish(ARGUMENTS, 0, column, lanes_before(right, column), total, 0);
+        if (parts == 1 || combining)
+            finish(ARGUMENTS, 0, column, lanes_before(right, column), total, 0);
         else partials[part * packs + column / LANES] = *total;
     }
 }
@@ -54,7 +60,8 @@ INLINE State fold_row(PARAMETERS, int stage, ix row, ix first, ix end, const Sta
         for (ix column = first; column < lesser(first + RUN, end); column += LANES) {
             int count = lanes_before(end, column);
             load_stage(ARGUMENTS, stage, row, column, count, known, &pack);
-            if (count < LANES) pack = choose_lanes(TRUTH(LANE_NUMBERS < SPLAT(ix, count)), pack, identity());
+            if (count < LANES)
+                pack = choose_lanes(TRUTH(LANE_NUMBERS < SPLAT(ix, count)), pack, identity());
             run = merge(run, pack);
         }
         total = merge(total, run);
@@ -62,12 +69,14 @@ INLINE State fold_row(PARAMETERS, int stage, ix row, ix first, ix end, const Sta
     return fold_lanes(total);
 }
 
-KERNEL reduce(PARAMETERS, ix results, ix length, ix blocks, ix parts, ix span, ix block, GLOBAL State *partials, int combining) {
+KERNEL reduce(PARAMETERS, ix results, ix length, ix blocks, ix parts, ix span, ix block,
+              GLOBAL State *partials, int combining) {
     ix part = GROUP_ID / blocks, top = GROUP_ID % blocks * block;
     ix first = part * span, end = lesser(first + span, length);
     for (ix row = top; row < lesser(top + block, results); row++) {
         State known = identity();
-#define FOLD_STAGE(stage) keep_stage(&known, fold_row(ARGUMENTS, stage, row, first, end, &known), stage);
+#define FOLD_STAGE(stage) \
+    keep_stage(&known, fold_row(ARGUMENTS, stage, row, first, end, &known), stage);
         if (combining) {
             known = fold_partials(partials + row, parts, results);
         } else {

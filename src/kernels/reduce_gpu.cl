@@ -17,22 +17,29 @@ typedef struct {
 } Share;
 
 /* Loads a pack, with the identity for what doesn't exist, and folds it if it runs along. */
-INLINE void fold_pack(PARAMETERS, int stage, Share share, ix at, bool whole, const State *known, State *pack) {
+INLINE void fold_pack(PARAMETERS, int stage, Share share, ix at, bool whole, const State *known,
+                      State *pack) {
     bool exists = whole || at < share.end;
     if (!exists) at = (share.end - 1) / ALONG * ALONG;
     int count = whole || FITS ? LANES : ACROSS ? share.count : (int)lesser(share.end - at, LANES);
-    load_stage(ARGUMENTS, stage, ACROSS ? at : share.result, ACROSS ? share.result : at, count, known, pack);
-    if (!ACROSS) UNROLLED(n, LANES - 1) if (n + 1 < count) pack[0] = merge(pack[0], pack[n + 1]);
-    if (!exists) UNROLLED(n, KEPT) pack[n] = identity();
+    load_stage(ARGUMENTS, stage, ACROSS ? at : share.result, ACROSS ? share.result : at, count,
+               known, pack);
+    if (!ACROSS)
+        UNROLLED(n, LANES - 1)
+            if (n + 1 < count) pack[0] = merge(pack[0], pack[n + 1]);
+    if (!exists)
+        UNROLLED(n, KEPT) pack[n] = identity();
 }
 
 /* Folding a tile before it joins the total keeps a float sum's error low. */
-INLINE void fold_tile(PARAMETERS, int stage, Share share, ix at, int packs, bool whole, const State *known, State *total) {
+INLINE void fold_tile(PARAMETERS, int stage, Share share, ix at, int packs, bool whole,
+                      const State *known, State *total) {
     State tile[LANES], pack[LANES];
-    UNROLLED(n, UNROLL) if (n < packs) {
-        fold_pack(ARGUMENTS, stage, share, at + n * STEP, whole, known, pack);
-        UNROLLED(k, KEPT) tile[k] = n ? merge(tile[k], pack[k]) : pack[k];
-    }
+    UNROLLED(n, UNROLL)
+        if (n < packs) {
+            fold_pack(ARGUMENTS, stage, share, at + n * STEP, whole, known, pack);
+            UNROLLED(k, KEPT) tile[k] = n ? merge(tile[k], pack[k]) : pack[k];
+        }
     UNROLLED(k, KEPT) total[k] = merge(total[k], tile[k]);
 }
 
@@ -51,10 +58,13 @@ INLINE void fold_share(PARAMETERS, int stage, Share share, const State *known, S
         fold_tile(ARGUMENTS, stage, share, at, TAIL, false, known, total);
 }
 
-INLINE void fold_partials(Share share, ix member, ix parts, ix results, GLOBAL const State *partials, State *total) {
-#pragma unroll 4
+INLINE void fold_partials(Share share, ix member, ix parts, ix results,
+                          GLOBAL const State *partials, State *total) {
+#pragma unroll 8
     for (ix part = member; part < parts; part += TEAM)
-        UNROLLED(k, KEPT) total[k] = merge(total[k], partials[part * results + share.result + min(k, share.count - 1)]);
+        UNROLLED(k, KEPT)
+            total[k] =
+                merge(total[k], partials[part * results + share.result + min(k, share.count - 1)]);
 }
 
 /* Every member ends with the same bits, since each pair merges in the same order. */
@@ -74,8 +84,9 @@ INLINE State fold_team(State x, int stage, local State *shared) {
 INLINE void store_share(PARAMETERS, Share share, const State *known) {
 #if STORES
     if (FITS) {
-        UNROLLED(n, UNROLL) if (share.first + n * STEP < share.end)
-            store(ARGUMENTS, share.result, share.first + n * STEP, LANES, known, 0);
+        UNROLLED(n, UNROLL)
+            if (share.first + n * STEP < share.end)
+                store(ARGUMENTS, share.result, share.first + n * STEP, LANES, known, 0);
         return;
     }
 #pragma unroll 2
@@ -84,14 +95,16 @@ INLINE void store_share(PARAMETERS, Share share, const State *known) {
 #endif
 }
 
-KERNEL reduce(PARAMETERS, ix results, ix length, ix blocks, ix parts, ix span, GLOBAL State *partials, int combining) {
+KERNEL reduce(PARAMETERS, ix results, ix length, ix blocks, ix parts, ix span,
+              GLOBAL State *partials, int combining) {
     local State shared[GROUP];
     ix item = get_local_id(0);
     ix member = ACROSS ? item / TEAMS : item % TEAM, team = ACROSS ? item % TEAMS : item / TEAM;
     ix part = parts > 1 ? GROUP_ID / blocks : 0;
     ix result = ((GROUP_ID - part * blocks) * TEAMS + team) * KEPT;
     /* A team past the end repeats the last one's work, and stores nothing. */
-    Share share = {lesser(result, (results - 1) / KEPT * KEPT), part * span + member * ALONG, lesser(part * span + span, length)};
+    Share share = {lesser(result, (results - 1) / KEPT * KEPT), part * span + member * ALONG,
+                   lesser(part * span + span, length)};
     share.count = ACROSS ? lesser(results - share.result, LANES) : 1;
 
     State known[LANES];
@@ -99,7 +112,8 @@ KERNEL reduce(PARAMETERS, ix results, ix length, ix blocks, ix parts, ix span, G
     UNROLLED(stage, STAGES) {
         State total[KEPT];
         UNROLLED(k, KEPT) total[k] = identity();
-        if (STAGES == 1 && !STORES && combining) fold_partials(share, member, parts, results, partials, total);
+        if (STAGES == 1 && !STORES && combining)
+            fold_partials(share, member, parts, results, partials, total);
         else fold_share(ARGUMENTS, stage, share, known, total);
         UNROLLED(k, KEPT) total[k] = fold_team(total[k], stage, shared);
         UNROLLED(n, LANES) keep_stage(&known[n], total[n % KEPT], stage);
@@ -108,5 +122,7 @@ KERNEL reduce(PARAMETERS, ix results, ix length, ix blocks, ix parts, ix span, G
     store_share(ARGUMENTS, share, known);
     if (member > 0) return;
     if (parts == 1 || combining) finish(ARGUMENTS, result, result, share.count, known, 0);
-    else UNROLLED(k, KEPT) if (k < share.count) partials[part * results + result + k] = known[k];
+    else
+        UNROLLED(k, KEPT)
+            if (k < share.count) partials[part * results + result + k] = known[k];
 }

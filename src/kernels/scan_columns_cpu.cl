@@ -1,8 +1,9 @@
-/* Scans down each column of length x columns. A work-item takes a strip WIDTH packs wide, for `span`
- * rows. Where a column has several spans, a first launch, `totalling`, leaves their totals in
- * `board` for the second. */
+/* Scans down each column of length x columns. A work-item takes a strip WIDTH packs wide, for
+ * `span` rows. Where a column has several spans, a first launch, `totalling`, leaves their totals
+ * in `board` for the second. */
 
-KERNEL scan_columns(PARAMETERS, ix columns, ix length, ix strips, ix span, GLOBAL State *board, int totalling) {
+KERNEL scan_columns(PARAMETERS, ix columns, ix length, ix strips, ix span, GLOBAL State *board,
+                    int totalling) {
     ix part = GROUP_ID / strips, end = lesser(part * span + span, length);
     ix left = GROUP_ID % strips * WIDTH * LANES, packs_across = (columns + LANES - 1) / LANES;
     ix packs = lesser(packs_across - left / LANES, WIDTH);
@@ -19,5 +20,6 @@ KERNEL scan_columns(PARAMETERS, ix columns, ix length, ix strips, ix span, GLOBA
             carry[n] = pack = merge(carry[n], pack);
             if (!totalling) store(ARGUMENTS, row, column, lanes_before(columns, column), &pack, 0);
         }
-    for (ix n = 0; n < packs && totalling; n++) board[part * packs_across + left / LANES + n] = carry[n];
+    for (ix n = 0; n < packs && totalling; n++)
+        board[part * packs_across + left / LANES + n] = carry[n];
 }

@@ -1,5 +1,5 @@
-/* Scans down each column of length x columns. A work-group takes a strip WIDTH packs wide, a tile at
- * a time, for `span` rows. Where a column has several spans, a first launch, `totalling`, leaves
+/* Scans down each column of length x columns. A work-group takes a strip WIDTH packs wide, a tile
+ * at a time, for `span` rows. Where a column has several spans, a first launch, `totalling`, leaves
  * their totals in `board` for the second. */
 
 #define STRAND (WARP > WIDTH ? WARP : WIDTH) /* items that scan their rows without local memory */
@@ -31,12 +31,14 @@ INLINE State fold_strands(State *carry, int strand, local const State *totals) {
     return before;
 }
 
-KERNEL scan_columns(PARAMETERS, ix columns, ix length, ix strips, ix span, GLOBAL State *board, int totalling) {
+KERNEL scan_columns(PARAMETERS, ix columns, ix length, ix strips, ix span, GLOBAL State *board,
+                    int totalling) {
     local State totals[LANES][STRANDS * WIDTH];
     int item = get_local_id(0), strand = item / STRAND, slot = item % STRAND / WIDTH;
     ix part = GROUP_ID / strips, end = lesser(part * span + span, length);
     /* An item past the last column repeats it, and stores nothing. Packs are always whole. */
-    ix own = (GROUP_ID % strips * WIDTH + item % WIDTH) * LANES, column = lesser(own, columns - LANES);
+    ix own = (GROUP_ID % strips * WIDTH + item % WIDTH) * LANES,
+       column = lesser(own, columns - LANES);
 
     State carry[LANES], packs[UNROLL][LANES];
     UNROLLED(k, LANES) carry[k] = identity();
@@ -46,7 +48,8 @@ KERNEL scan_columns(PARAMETERS, ix columns, ix length, ix strips, ix span, GLOBA
 
     for (ix tile = part * span; tile < end; tile += TILE) {
         ix row = tile + strand * SLOTS * UNROLL + slot;
-        UNROLLED(n, UNROLL) load_0(ARGUMENTS, lesser(row + n * SLOTS, end - 1), column, LANES, 0, packs[n]);
+        UNROLLED(n, UNROLL)
+            load_0(ARGUMENTS, lesser(row + n * SLOTS, end - 1), column, LANES, 0, packs[n]);
         UNROLLED(k, LANES) {
             State run = identity();
             UNROLLED(n, UNROLL) run = scan_slots(run, &packs[n][k]);
@@ -57,9 +60,11 @@ KERNEL scan_columns(PARAMETERS, ix columns, ix length, ix strips, ix span, GLOBA
             State before = fold_strands(&carry[k], strand, totals[k] + item % WIDTH);
             UNROLLED(n, UNROLL) packs[n][k] = merge(before, packs[n][k]);
         }
-        UNROLLED(n, UNROLL) if (!totalling && own == column && row + n * SLOTS < end)
-            store(ARGUMENTS, row + n * SLOTS, column, LANES, packs[n], 0);
+        UNROLLED(n, UNROLL)
+            if (!totalling && own == column && row + n * SLOTS < end)
+                store(ARGUMENTS, row + n * SLOTS, column, LANES, packs[n], 0);
         SYNCHRONIZE;
     }
-    if (totalling && own == column && item < WIDTH) UNROLLED(k, LANES) board[part * columns + column + k] = carry[k];
+    if (totalling && own == column && item < WIDTH)
+        UNROLLED(k, LANES) board[part * columns + column + k] = carry[k];
 }

@@ -8,16 +8,21 @@
 INLINE State scan_pack(State pack, State carry, ixv behind) {
     ixv reach = SEGMENTED ? index_lesser(each, behind, LANE_NUMBERS) : LANE_NUMBERS;
     UNROLLED(level, 4)
-        pack = choose_lanes(TRUTH(reach >= SPLAT(ix, 1 << level)), merge(earlier_lanes(pack, 1 << level), pack), pack);
-    return SEGMENTED ? choose_lanes(TRUTH(behind > LANE_NUMBERS), merge(carry, pack), pack) : merge(carry, pack);
+        pack = choose_lanes(TRUTH(reach >= SPLAT(ix, 1 << level)),
+                            merge(earlier_lanes(pack, 1 << level), pack), pack);
+    return SEGMENTED ? choose_lanes(TRUTH(behind > LANE_NUMBERS), merge(carry, pack), pack)
+                     : merge(carry, pack);
 }
 
-KERNEL scan_rows(PARAMETERS, ix size, ix length, ix multiplier, ix shift, ix span, GLOBAL State *board, int totalling) {
+KERNEL scan_rows(PARAMETERS, ix size, ix length, ix multiplier, ix shift, ix span,
+                 GLOBAL State *board, int totalling) {
     ix first = GROUP_ID * span, end = lesser(first + span, size);
     State carry = identity(), pack;
-    if (totalling && end - 1 - (end - 1) % length > first) first = (end - 1 - (end - 1) % length) / LANES * LANES;
+    if (totalling && end - 1 - (end - 1) % length > first)
+        first = (end - 1 - (end - 1) % length) / LANES * LANES;
     if (!totalling && first % length > 0)
-        for (ix part = (first - first % length) / span; part < GROUP_ID; part++) carry = merge(carry, board[part]);
+        for (ix part = (first - first % length) / span; part < GROUP_ID; part++)
+            carry = merge(carry, board[part]);
     ixv behind = (first + LANE_NUMBERS) % length;
     ix advance = LANES % length;
     for (ix column = first; column < end; column += LANES) {

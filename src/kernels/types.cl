@@ -36,7 +36,18 @@ typedef double f64;
 #else
 #define IF_DOUBLES(text)
 #endif
-#define EVERY_TYPE(DO) DO(b8) DO(i8) DO(u8) DO(i16) DO(u16) DO(i32) DO(u32) DO(i64) DO(u64) DO(f32) IF_DOUBLES(DO(f64))
+#define EVERY_TYPE(DO) \
+    DO(b8)             \
+    DO(i8)             \
+    DO(u8)             \
+    DO(i16)            \
+    DO(u16)            \
+    DO(i32)            \
+    DO(u32)            \
+    DO(i64)            \
+    DO(u64)            \
+    DO(f32)            \
+    IF_DOUBLES(DO(f64))
 
 /* The signed and the unsigned type of the same width, and an integer type's greatest value. */
 #define b8_TRAITS i8, u8, 1

@@ -10,7 +10,7 @@
 #define MATH3(T, name, a, b, c) name(a, b, c)
 #endif
 
-#define DEFINE_VALUE(T) \
+#define DEFINE_VALUE(T)                               \
     typedef T VALUE(T) __attribute__((VECTOR_OF(T))); \
     typedef VALUE(T) T##_unaligned __attribute__((aligned(sizeof(T))));
 EVERY_TYPE(DEFINE_VALUE)
@@ -20,8 +20,10 @@ EVERY_TYPE(DEFINE_VALUE)
 #define EACH_LANE
 
 /* A list of `pick(lane, n)` for each lane. */
-#define FOUR_LANES(pick, first, n) pick(first, n), pick(first + 1, n), pick(first + 2, n), pick(first + 3, n)
-#define ALL_LANES(pick, n) FOUR_LANES(pick, 0, n), FOUR_LANES(pick, 4, n), FOUR_LANES(pick, 8, n), FOUR_LANES(pick, 12, n)
+#define FOUR_LANES(pick, first, n) \
+    pick(first, n), pick(first + 1, n), pick(first + 2, n), pick(first + 3, n)
+#define ALL_LANES(pick, n) \
+    FOUR_LANES(pick, 0, n), FOUR_LANES(pick, 4, n), FOUR_LANES(pick, 8, n), FOUR_LANES(pick, 12, n)
 #define OWN_LANE(lane, n) (lane)
 #define OPPOSITE_LANE(lane, n) ((lane) ^ (n))
 #define SHUFFLE(x, pick, n) __builtin_shufflevector(x, x, ALL_LANES(pick, n))
@@ -35,11 +37,11 @@ EVERY_TYPE(DEFINE_VALUE)
 #define WHERE(T, truth, a, b) CHOOSE(T, CONVERT(SIGNED(T), truth) != SPLAT(SIGNED(T), 0), a, b)
 #define ANY(T, test) any_lane(CONVERT(i8, test))
 #define IN_LANE(x) (x)[lane]
-#define BY_LANE(T, expression) \
-    ({ \
-        VALUE(T) lanes; \
+#define BY_LANE(T, expression)                                               \
+    ({                                                                       \
+        VALUE(T) lanes;                                                      \
         for (int lane = 0; lane < LANES; lane++) lanes[lane] = (expression); \
-        lanes; \
+        lanes;                                                               \
     })
 
 INLINE bool any_lane(i8v test) {
@@ -50,12 +52,15 @@ INLINE bool any_lane(i8v test) {
     return (bits.words[0] | bits.words[1]) != 0;
 }
 
-INLINE u32v high_u32(u32v a, u32v b) { return CONVERT(u32, CONVERT(u64, a) * CONVERT(u64, b) >> 32); }
+INLINE u32v high_u32(u32v a, u32v b) {
+    return CONVERT(u32, CONVERT(u64, a) * CONVERT(u64, b) >> 32);
+}
 
 INLINE u64v high_u64(u64v a, u64v b) {
     u64v low = SPLAT(u64, 0xffffffff);
     u64v middle = (a >> 32) * (b & low) + ((a & low) * (b & low) >> 32);
-    return (a >> 32) * (b >> 32) + (middle >> 32) + (((a & low) * (b >> 32) + (middle & low)) >> 32);
+    return (a >> 32) * (b >> 32) + (middle >> 32) +
+           (((a & low) * (b >> 32) + (middle & low)) >> 32);
 }
 
 #define PACK(T) VALUE(T)
@@ -67,26 +72,26 @@ INLINE u64v high_u64(u64v a, u64v b) {
 #define EQUAL(index) !ANY(ix, (index) != SPLAT(ix, FIRST(index)))
 #define ELEMENT_AT(lane, index) data[(index)[lane]]
 
-#define DEFINE_MEMORY(T) \
-    INLINE VALUE(T) load_strided_##T(GLOBAL const T *data, ixv index) { \
-        return (VALUE(T)){ALL_LANES(ELEMENT_AT, index)}; \
-    } \
-    INLINE VALUE(T) load_pack_##T(GLOBAL const T *at, int count) { \
-        if (__builtin_expect(count == LANES, 1)) return *(GLOBAL const T##_unaligned *)at; \
-        return load_strided_##T(at, LANE_INDEX); \
-    } \
-    INLINE VALUE(T) load_each_##T(GLOBAL const T *data, ixv index) { \
-        if (ADJACENT(index)) return load_pack_##T(data + FIRST(index), LANES); \
-        if (EQUAL(index)) return SPLAT(T, data[FIRST(index)]); \
-        return load_strided_##T(data, index); \
-    } \
-    INLINE void store_pack_##T(GLOBAL T *at, VALUE(T) x, int count) { \
-        if (__builtin_expect(count == LANES, 1)) *(GLOBAL T##_unaligned *)at = x; \
-        else ROLLED for (int lane = 0; lane < count; lane++) at[lane] = x[lane]; \
-    } \
-    INLINE void store_each_##T(GLOBAL T *data, ixv index, VALUE(T) x, int count) { \
+#define DEFINE_MEMORY(T)                                                                      \
+    INLINE VALUE(T) load_strided_##T(GLOBAL const T *data, ixv index) {                       \
+        return (VALUE(T)){ALL_LANES(ELEMENT_AT, index)};                                      \
+    }                                                                                         \
+    INLINE VALUE(T) load_pack_##T(GLOBAL const T *at, int count) {                            \
+        if (__builtin_expect(count == LANES, 1)) return *(GLOBAL const T##_unaligned *)at;    \
+        return load_strided_##T(at, LANE_INDEX);                                              \
+    }                                                                                         \
+    INLINE VALUE(T) load_each_##T(GLOBAL const T *data, ixv index) {                          \
+        if (ADJACENT(index)) return load_pack_##T(data + FIRST(index), LANES);                \
+        if (EQUAL(index)) return SPLAT(T, data[FIRST(index)]);                                \
+        return load_strided_##T(data, index);                                                 \
+    }                                                                                         \
+    INLINE void store_pack_##T(GLOBAL T *at, VALUE(T) x, int count) {                         \
+        if (__builtin_expect(count == LANES, 1)) *(GLOBAL T##_unaligned *)at = x;             \
+        else ROLLED for (int lane = 0; lane < count; lane++) at[lane] = x[lane];              \
+    }                                                                                         \
+    INLINE void store_each_##T(GLOBAL T *data, ixv index, VALUE(T) x, int count) {            \
         if (count == LANES && ADJACENT(index)) store_pack_##T(data + FIRST(index), x, LANES); \
-        else ROLLED for (int lane = 0; lane < count; lane++) data[index[lane]] = x[lane]; \
+        else ROLLED for (int lane = 0; lane < count; lane++) data[index[lane]] = x[lane];     \
     }
 #define ROLLED _Pragma("nounroll")
 EACH_INTEGER(DEFINE_MEMORY)

@@ -30,28 +30,28 @@ EVERY_TYPE(DEFINE_VALUE)
 #define unpack(T, pack) PACK_LANE(pack, lane)
 
 /* Whole packs move as words, since NVIDIA's compiler splits a vector of narrow elements. */
-#define DEFINE_MEMORY(T) \
-    typedef union { \
-        T lanes[LANES]; \
-        uint4 four; \
-        uint2 two; \
-        u32 one; \
-    } PACK(T); \
-    INLINE PACK(T) load_pack_##T(GLOBAL const T *at, int count, bool aligned) { \
-        PACK(T) pack; \
-        int bytes = aligned && count == LANES ? sizeof pack.lanes : 0; \
-        if (bytes == 16) pack.four = *(GLOBAL const uint4 *)at; \
-        else if (bytes == 8) pack.two = *(GLOBAL const uint2 *)at; \
-        else if (bytes == 4) pack.one = *(GLOBAL const u32 *)at; \
-        else EACH_LANE pack.lanes[lane] = at[min(lane, count - 1)]; \
-        return pack; \
-    } \
+#define DEFINE_MEMORY(T)                                                              \
+    typedef union {                                                                   \
+        T lanes[LANES];                                                               \
+        uint4 four;                                                                   \
+        uint2 two;                                                                    \
+        u32 one;                                                                      \
+    } PACK(T);                                                                        \
+    INLINE PACK(T) load_pack_##T(GLOBAL const T *at, int count, bool aligned) {       \
+        PACK(T) pack;                                                                 \
+        int bytes = aligned && count == LANES ? sizeof pack.lanes : 0;                \
+        if (bytes == 16) pack.four = *(GLOBAL const uint4 *)at;                       \
+        else if (bytes == 8) pack.two = *(GLOBAL const uint2 *)at;                    \
+        else if (bytes == 4) pack.one = *(GLOBAL const u32 *)at;                      \
+        else EACH_LANE pack.lanes[lane] = at[min(lane, count - 1)];                   \
+        return pack;                                                                  \
+    }                                                                                 \
     INLINE void store_pack_##T(GLOBAL T *at, PACK(T) pack, int count, bool aligned) { \
-        int bytes = aligned && count == LANES ? sizeof pack.lanes : 0; \
-        if (bytes == 16) *(GLOBAL uint4 *)at = pack.four; \
-        else if (bytes == 8) *(GLOBAL uint2 *)at = pack.two; \
-        else if (bytes == 4) *(GLOBAL u32 *)at = pack.one; \
-        else EACH_LANE if (lane < count) at[lane] = pack.lanes[lane]; \
+        int bytes = aligned && count == LANES ? sizeof pack.lanes : 0;                \
+        if (bytes == 16) *(GLOBAL uint4 *)at = pack.four;                             \
+        else if (bytes == 8) *(GLOBAL uint2 *)at = pack.two;                          \
+        else if (bytes == 4) *(GLOBAL u32 *)at = pack.one;                            \
+        else EACH_LANE if (lane < count) at[lane] = pack.lanes[lane];                 \
     }
 EACH_INTEGER(DEFINE_MEMORY)
 EACH_FLOAT(DEFINE_MEMORY)
@@ -63,5 +63,7 @@ EACH_FLOAT(DEFINE_MEMORY)
 #define load_aligned(T, data, index) load_pack_##T((data) + (index), count, true)
 #define store_pack(T, data, index, pack) store_pack_##T((data) + (index), pack, count, false)
 #define store_aligned(T, data, index, pack) store_pack_##T((data) + (index), pack, count, true)
-#define store_each(T, data, index, x) if (lane < count) (data)[index] = (x)
-#define store_added(T, data, index, x) if (lane < count) add_to_##T((data) + (index), x)
+#define store_each(T, data, index, x) \
+    if (lane < count) (data)[index] = (x)
+#define store_added(T, data, index, x) \
+    if (lane < count) add_to_##T((data) + (index), x)

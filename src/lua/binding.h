@@ -16,6 +16,7 @@ typedef struct {
     lcl_context *context; /* NULL until first use */
     lcl_generator generator;
     uint64_t collect_above; /* device bytes */
+    int64_t boxes_left;     /* arrays that may be made before the next collection */
     const void *array_metatable;
 } Module;
 
@@ -39,8 +40,10 @@ typedef struct {
 } Binding;
 
 /* Each ends with a row that has no name. Functions that take an array first are methods too. */
-extern const Binding lcx_make_functions[], lcx_device_functions[], lcx_random_functions[], lcx_join_functions[];
-extern const Binding lcx_array_methods[], lcx_elementwise_methods[], lcx_shape_methods[], lcx_fold_methods[], lcx_index_methods[];
+extern const Binding lcx_make_functions[], lcx_device_functions[], lcx_random_functions[],
+    lcx_join_functions[];
+extern const Binding lcx_array_methods[], lcx_elementwise_methods[], lcx_shape_methods[],
+    lcx_fold_methods[], lcx_index_methods[];
 extern const Binding lcx_array_metamethods[], lcx_operator_metamethods[], lcx_index_metamethods[];
 
 /* The upvalue of each binding that holds the methods of arrays. */
@@ -77,7 +80,9 @@ typedef struct {
 LuaOperand lcx_check_operand(const Call *call, int index);
 
 /* Call it within a scope. */
-static inline lcl_array *operand_array(LuaOperand operand) { return operand.array ? operand.array : lcl_scalar(operand.value); }
+static inline lcl_array *operand_array(LuaOperand operand) {
+    return operand.array ? operand.array : lcl_scalar(operand.value);
+}
 
 bool lcx_test_value(lua_State *L, int index, lcl_value *value);
 lcl_value lcx_check_value(const Call *call, int index, const char *what);
@@ -118,7 +123,8 @@ bool lcx_boolean_option(const Call *call, int index, const char *key);
 bool lcx_push_axis(const Call *call, int index, const char *const *keys);
 
 /* That axis, or `otherwise`. */
-int lcx_optional_axis(const Call *call, int index, const char *const *keys, int ndim, int otherwise);
+int lcx_optional_axis(const Call *call, int index, const char *const *keys, int ndim,
+                      int otherwise);
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -129,21 +135,23 @@ lcl_array **lcx_push_box(const Call *call);
 
 /* Pushes the array that `expression` gives, and releases any others that it made. The userdata is
  * empty if it failed. */
-#define PUSH_ARRAY(call, expression) \
-    do { \
+#define PUSH_ARRAY(call, expression)          \
+    do {                                      \
         lcl_array **box = lcx_push_box(call); \
-        lcl_scope scope = lcl_scope_begin(); \
-        *box = lcl_keep(expression); \
-        lcl_scope_end(scope); \
+        lcl_scope scope = lcl_scope_begin();  \
+        *box = lcl_keep(expression);          \
+        lcl_scope_end(scope);                 \
     } while (0)
 
-#define RETURN_ARRAY(call, expression) \
-    do { \
-        PUSH_ARRAY(call, expression); \
+#define RETURN_ARRAY(call, expression)              \
+    do {                                            \
+        PUSH_ARRAY(call, expression);               \
         return lcx_pushed_array(call) ? 1 : FAILED; \
     } while (0)
 
-static inline lcl_array *lcx_pushed_array(const Call *call) { return *(lcl_array **)lua_touserdata(call->L, -1); }
+static inline lcl_array *lcx_pushed_array(const Call *call) {
+    return *(lcl_array **)lua_touserdata(call->L, -1);
+}
 
 /* Releases the array at `index` now. */
 void lcx_empty_box(const Call *call, int index);

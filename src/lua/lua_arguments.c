@@ -21,19 +21,24 @@ void lcx_raise(const Call *call, const char *format, ...) {
 void lcx_raise_type(const Call *call, int index, const char *what, const char *wanted) {
     lua_State *L = call->L;
     int type = lua_type(L, index);
-    const char *given = lcx_test_box(call, index) ? "an array" : type == LUA_TTABLE ? "a table" : luaL_typename(L, index);
+    const char *given = lcx_test_box(call, index) ? "an array"
+                        : type == LUA_TTABLE      ? "a table"
+                                                  : luaL_typename(L, index);
     if (type == LUA_TNUMBER || type == LUA_TBOOLEAN) given = luaL_tolstring(L, index, NULL);
     if (type == LUA_TSTRING) given = lua_pushfstring(L, "'%s'", lua_tostring(L, index));
     lcx_raise(call, "%s must be %s, not %s", what, wanted, given);
 }
 
 void lcx_raise_boolean(const Call *call) {
-    lcx_raise(call, "got a Lua boolean. `a == b` and `a ~= b` don't compare elements; use a:eq(b) or a:ne(b)");
+    lcx_raise(
+        call,
+        "got a Lua boolean. `a == b` and `a ~= b` don't compare elements; use a:eq(b) or a:ne(b)");
 }
 
 lcl_context *lcx_current_context(const Call *call) {
     Module *module = call->module;
-    if (!module->context && !(module->context = lcl_context_create(NULL))) luaL_error(call->L, "%s", lcl_error());
+    if (!module->context && !(module->context = lcl_context_create(NULL)))
+        luaL_error(call->L, "%s", lcl_error());
     return module->context;
 }
 
@@ -66,7 +71,8 @@ lcl_array *lcx_check_array(const Call *call, int index) {
     index = lua_absindex(L, index);
     int top = lua_gettop(L);
     if (lua_isboolean(L, index)) lcx_raise_boolean(call);
-    if (lcx_push_converted(call, index, context_of_arguments(call), LCL_DTYPE_COUNT) == FAILED) luaL_error(L, "%s", lcl_error());
+    if (lcx_push_converted(call, index, context_of_arguments(call), LCL_DTYPE_COUNT) == FAILED)
+        luaL_error(L, "%s", lcl_error());
     array = lcx_pushed_array(call);
     lua_replace(L, index);
     lua_settop(L, top);
@@ -75,28 +81,33 @@ lcl_array *lcx_check_array(const Call *call, int index) {
 
 bool lcx_test_value(lua_State *L, int index, lcl_value *value) {
     int type = lua_type(L, index);
-    if (type == LUA_TBOOLEAN) *value = (lcl_value){LCL_KIND_BOOL, {.integer = lua_toboolean(L, index)}};
+    if (type == LUA_TBOOLEAN)
+        *value = (lcl_value){LCL_KIND_BOOL, {.integer = lua_toboolean(L, index)}};
     else if (type != LUA_TNUMBER) return false;
-    else if (lua_isinteger(L, index)) *value = (lcl_value){LCL_KIND_SIGNED, {.integer = lua_tointeger(L, index)}};
+    else if (lua_isinteger(L, index))
+        *value = (lcl_value){LCL_KIND_SIGNED, {.integer = lua_tointeger(L, index)}};
     else *value = (lcl_value){LCL_KIND_FLOAT, {.real = lua_tonumber(L, index)}};
     return true;
 }
 
 LuaOperand lcx_check_operand(const Call *call, int index) {
     LuaOperand operand = {0};
-    if (!lcx_test_value(call->L, index, &operand.value)) operand.array = lcx_check_array(call, index);
+    if (!lcx_test_value(call->L, index, &operand.value))
+        operand.array = lcx_check_array(call, index);
     return operand;
 }
 
 lcl_value lcx_check_value(const Call *call, int index, const char *what) {
     lcl_value value;
-    if (!lcx_test_value(call->L, index, &value)) lcx_raise_type(call, index, what, "a number or a boolean");
+    if (!lcx_test_value(call->L, index, &value))
+        lcx_raise_type(call, index, what, "a number or a boolean");
     return value;
 }
 
 int64_t lcx_check_integer(const Call *call, int index, const char *what) {
     int is_integer = false;
-    lua_Integer integer = lua_type(call->L, index) == LUA_TNUMBER ? lua_tointegerx(call->L, index, &is_integer) : 0;
+    lua_Integer integer =
+        lua_type(call->L, index) == LUA_TNUMBER ? lua_tointegerx(call->L, index, &is_integer) : 0;
     if (!is_integer) lcx_raise_type(call, index, what, "an integer");
     return integer;
 }
@@ -108,8 +119,10 @@ double lcx_check_number(const Call *call, int index, const char *what) {
 
 const char *lcx_check_string(const Call *call, int index, const char *what) {
     size_t length = 0;
-    const char *text = lua_type(call->L, index) == LUA_TSTRING ? lua_tolstring(call->L, index, &length) : NULL;
-    if (!text || strlen(text) != length) lcx_raise_type(call, index, what, text ? "free of NUL bytes" : "a string");
+    const char *text =
+        lua_type(call->L, index) == LUA_TSTRING ? lua_tolstring(call->L, index, &length) : NULL;
+    if (!text || strlen(text) != length)
+        lcx_raise_type(call, index, what, text ? "free of NUL bytes" : "a string");
     return text;
 }
 
@@ -138,20 +151,27 @@ int lcx_check_choice(const Call *call, int index, const char *what, const char *
 
 lcl_dtype lcx_optional_dtype(const Call *call, int index, lcl_dtype otherwise) {
     static const char *const names[] = {LCL_DTYPES(DTYPE_NAME) NULL};
-    return lua_isnil(call->L, index) ? otherwise : (lcl_dtype)lcx_check_choice(call, index, "the type", names);
+    return lua_isnil(call->L, index) ? otherwise
+                                     : (lcl_dtype)lcx_check_choice(call, index, "the type", names);
 }
 
 lcl_dtype lcx_default_dtype(const lcl_context *context, lcl_kind kind) {
-    return kind == LCL_KIND_FLOAT ? lcl_context_float(context) : kind == LCL_KIND_BOOL ? LCL_BOOL : LCL_INT64;
+    return kind == LCL_KIND_FLOAT  ? lcl_context_float(context)
+           : kind == LCL_KIND_BOOL ? LCL_BOOL
+                                   : LCL_INT64;
 }
 
 Integers lcx_check_integers(const Call *call, int index, const char *what) {
     lua_State *L = call->L;
-    if (lua_type(L, index) == LUA_TNUMBER) return (Integers){1, {lcx_check_integer(call, index, what)}};
-    if (!lua_istable(L, index)) lcx_raise_type(call, index, what, "an integer or a table of integers");
+    if (lua_type(L, index) == LUA_TNUMBER)
+        return (Integers){1, {lcx_check_integer(call, index, what)}};
+    if (!lua_istable(L, index))
+        lcx_raise_type(call, index, what, "an integer or a table of integers");
     index = lua_absindex(L, index);
     lua_Unsigned count = lua_rawlen(L, index), entries = 0;
-    if (count > LCL_MAX_AXES) lcx_raise(call, "%s has %I entries, and an array has at most %d axes", what, (lua_Integer)count, LCL_MAX_AXES);
+    if (count > LCL_MAX_AXES)
+        lcx_raise(call, "%s has %I entries, and an array has at most %d axes", what,
+                  (lua_Integer)count, LCL_MAX_AXES);
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) entries++;
     if (entries != count) lcx_raise(call, "%s must be a plain list of integers", what);
     Integers integers = {(int)count, {0}};
@@ -166,7 +186,9 @@ Integers lcx_check_integers(const Call *call, int index, const char *what) {
 int lcx_check_axis(const Call *call, int index, int ndim) {
     lua_Integer axis = lcx_check_integer(call, index, "the axis");
     if (axis == 0) lcx_raise(call, "axis 0 is out of range: axes start at 1");
-    if (axis < -ndim || axis > ndim) lcx_raise(call, "axis %I is out of range for %d %s", axis, ndim, ndim == 1 ? "axis" : "axes");
+    if (axis < -ndim || axis > ndim)
+        lcx_raise(call, "axis %I is out of range for %d %s", axis, ndim,
+                  ndim == 1 ? "axis" : "axes");
     return (int)(axis < 0 ? axis + ndim : axis - 1);
 }
 
@@ -174,7 +196,8 @@ void lcx_check_options(const Call *call, int index, const char *const *keys) {
     lua_State *L = call->L;
     if (lua_isnil(L, index)) return;
     if (!lua_istable(L, index)) lcx_raise_type(call, index, "the options", "a table");
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) lcx_check_choice(call, -2, "an option", keys);
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
+        lcx_check_choice(call, -2, "an option", keys);
 }
 
 bool lcx_push_option(lua_State *L, int index, const char *key) {
@@ -184,7 +207,8 @@ bool lcx_push_option(lua_State *L, int index, const char *key) {
 }
 
 bool lcx_boolean_option(const Call *call, int index, const char *key) {
-    if (lcx_push_option(call->L, index, key) && !lua_isboolean(call->L, -1)) lcx_raise_type(call, -1, key, "true or false");
+    if (lcx_push_option(call->L, index, key) && !lua_isboolean(call->L, -1))
+        lcx_raise_type(call, -1, key, "true or false");
     bool value = lua_toboolean(call->L, -1);
     lua_pop(call->L, 1);
     return value;
@@ -199,7 +223,8 @@ bool lcx_push_axis(const Call *call, int index, const char *const *keys) {
     return lcx_push_option(call->L, index, "axis");
 }
 
-int lcx_optional_axis(const Call *call, int index, const char *const *keys, int ndim, int otherwise) {
+int lcx_optional_axis(const Call *call, int index, const char *const *keys, int ndim,
+                      int otherwise) {
     int axis = lcx_push_axis(call, index, keys) ? lcx_check_axis(call, -1, ndim) : otherwise;
     lua_pop(call->L, 1);
     return axis;

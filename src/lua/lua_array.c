@@ -46,9 +46,11 @@ static int move(const Call *call) {
 /* The variant is the value, or -1 if that is an argument. */
 static int make_like(const Call *call) {
     lcl_array *array = lcx_check_array(call, 1);
-    lcl_value value = call->variant < 0 ? lcx_check_value(call, 2, "the value") : (lcl_value){LCL_KIND_SIGNED, {.integer = call->variant}};
+    lcl_value value = call->variant < 0 ? lcx_check_value(call, 2, "the value")
+                                        : (lcl_value){LCL_KIND_SIGNED, {.integer = call->variant}};
     lcl_dtype dtype = lcx_optional_dtype(call, call->variant < 0 ? 3 : 2, lcl_dtype_of(array));
-    RETURN_ARRAY(call, lcl_full(lcl_context_of(array), value, dtype, lcl_ndim(array), lcl_shape(array)));
+    RETURN_ARRAY(call,
+                 lcl_full(lcl_context_of(array), value, dtype, lcl_ndim(array), lcl_shape(array)));
 }
 
 static int array_equal(const Call *call) {
@@ -80,11 +82,14 @@ static int evaluate(const Call *call) {
     lua_State *L = call->L;
     enum { FEW = 16 };
     int given = lua_gettop(L), count = 0;
-    lcl_array *few[FEW], **arrays = given <= FEW ? few : lua_newuserdatauv(L, (size_t)given * sizeof(lcl_array *), 0);
+    lcl_array *few[FEW],
+        **arrays =
+            given <= FEW ? few : lua_newuserdatauv(L, (size_t)given * sizeof(lcl_array *), 0);
     for (int index = 1; index <= given; index++) {
         lcl_value ignored;
         if ((arrays[count] = lcx_test_array(call, index))) count++;
-        else if (!lcx_test_value(L, index, &ignored)) lcx_raise_type(call, index, "each argument", "an array");
+        else if (!lcx_test_value(L, index, &ignored))
+            lcx_raise_type(call, index, "each argument", "an array");
     }
     if (call->variant) return lcx_return_text(call, lcl_explain(arrays, count));
     if (lcl_eval(arrays, count) != LCL_OK) return FAILED;

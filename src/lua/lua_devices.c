@@ -74,7 +74,8 @@ static int same_context(lua_State *L) {
 }
 
 static lcl_context **push_context_box(lua_State *L) {
-    static const luaL_Reg metamethods[] = {{"__gc", collect_context}, {"__eq", same_context}, {NULL, NULL}};
+    static const luaL_Reg metamethods[] = {
+        {"__gc", collect_context}, {"__eq", same_context}, {NULL, NULL}};
     lcl_context **box = lua_newuserdatauv(L, sizeof(lcl_context *), 0);
     *box = NULL;
     if (luaL_newmetatable(L, CONTEXT_TYPE)) luaL_setfuncs(L, metamethods, 0);
@@ -92,18 +93,21 @@ lcl_context *lcx_check_context(const Call *call, int index) {
 static const char *check_device(const Call *call) {
     lua_State *L = call->L;
     if (lua_istable(L, -1)) lua_getfield(L, -1, "index");
-    if (lua_type(L, -1) == LUA_TNUMBER) lua_pushfstring(L, "%I", (lua_Integer)lcx_check_integer(call, -1, "the device"));
+    if (lua_type(L, -1) == LUA_TNUMBER)
+        lua_pushfstring(L, "%I", (lua_Integer)lcx_check_integer(call, -1, "the device"));
     return lcx_check_string(call, -1, "the device");
 }
 
 static uint64_t check_bytes(const Call *call) {
     uint64_t bytes = 0;
     if (lua_type(call->L, -1) == LUA_TSTRING) {
-        if (lcl_parse_bytes(lua_tostring(call->L, -1), &bytes) != LCL_OK) lcx_raise(call, "memory_limit: %s", lcl_error());
+        if (lcl_parse_bytes(lua_tostring(call->L, -1), &bytes) != LCL_OK)
+            lcx_raise(call, "memory_limit: %s", lcl_error());
         return bytes;
     }
     double number = lcx_check_number(call, -1, "memory_limit");
-    if (!(number >= 1 && number < 0x1p62)) lcx_raise_type(call, -1, "memory_limit", "a positive number of bytes");
+    if (!(number >= 1 && number < 0x1p62))
+        lcx_raise_type(call, -1, "memory_limit", "a positive number of bytes");
     return (uint64_t)number;
 }
 
@@ -114,10 +118,12 @@ static int make_context(const Call *call) {
     if (lcx_push_option(L, 1, "device")) options.device = check_device(call);
     if (lcx_push_option(L, 1, "memory_limit")) options.memory_limit = check_bytes(call);
     bool has_float = lcx_push_option(L, 1, "float");
-    options.float32 = has_float && lcx_check_choice(call, -1, "float", KEYS("float32", "float64")) == 0;
+    options.float32 =
+        has_float && lcx_check_choice(call, -1, "float", KEYS("float32", "float64")) == 0;
     lcl_context **box = push_context_box(L);
     if (!(*box = lcl_context_create(&options))) return FAILED;
-    if (has_float && !options.float32 && lcl_context_float(*box) != LCL_FLOAT64) lcx_raise(call, "%s has no float64", lcl_context_device(*box)->name);
+    if (has_float && !options.float32 && lcl_context_float(*box) != LCL_FLOAT64)
+        lcx_raise(call, "%s has no float64", lcl_context_device(*box)->name);
     return 1;
 }
 
@@ -130,7 +136,9 @@ static int use_context(const Call *call) {
     return 1;
 }
 
-static int synchronize(const Call *call) { return !call->module->context || lcl_sync(call->module->context) == LCL_OK ? 0 : FAILED; }
+static int synchronize(const Call *call) {
+    return !call->module->context || lcl_sync(call->module->context) == LCL_OK ? 0 : FAILED;
+}
 
 static int statistics(const Call *call) {
     lua_State *L = call->L;
@@ -167,7 +175,9 @@ static double time_once(const Call *call) {
     return lcl_clock() - start;
 }
 
-static int ascending(const void *a, const void *b) { return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b); }
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
 
 /* The first run builds the kernels and isn't counted. The rest take about a fifth of a second. */
 static int time_function(const Call *call) {
@@ -177,21 +187,17 @@ static int time_function(const Call *call) {
     time_once(call);
     double times[MOST], total = 0;
     size_t count = 0;
-    while (count < FEWEST || (count < MOST && total < 0.2)) total += times[count++] = time_once(call);
+    while (count < FEWEST || (count < MOST && total < 0.2))
+        total += times[count++] = time_once(call);
     qsort(times, count, sizeof *times, ascending);
     lua_pushnumber(call->L, times[count / 2]);
     return 1;
 }
 
 const Binding lcx_device_functions[] = {
-    {"platforms", list_platforms, 0, 0},
-    {"devices", list_devices, 0, 0},
-    {"device", current_device, 0, 0},
-    {"context", make_context, 1, 0},
-    {"use", use_context, 1, 0},
-    {"sync", synchronize, 0, 0},
-    {"stats", statistics, 0, 0},
-    {"clock", read_clock, 0, 0},
-    {"timeit", time_function, 1, 0},
-    {0},
+    {"platforms", list_platforms, 0, 0}, {"devices", list_devices, 0, 0},
+    {"device", current_device, 0, 0},    {"context", make_context, 1, 0},
+    {"use", use_context, 1, 0},          {"sync", synchronize, 0, 0},
+    {"stats", statistics, 0, 0},         {"clock", read_clock, 0, 0},
+    {"timeit", time_function, 1, 0},     {0},
 };

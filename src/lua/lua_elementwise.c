@@ -31,17 +31,21 @@ static int apply_operator(const Call *call) {
 }
 
 static int refuse_order(const Call *call) {
-    lcx_raise(call, "Lua's < <= > >= can't give an array; use a:lt(b), a:le(b), a:gt(b) or a:ge(b)");
+    lcx_raise(call,
+              "Lua's < <= > >= can't give an array; use a:lt(b), a:le(b), a:gt(b) or a:ge(b)");
 }
 
 static int refuse_equality(const Call *call) {
     if (lcx_test_box(call, 1) && lcx_test_box(call, 2))
-        lcx_raise(call, "Lua's == and ~= can't give an array; use a:eq(b), a:ne(b) or cl.array_equal(a, b)");
+        lcx_raise(
+            call,
+            "Lua's == and ~= can't give an array; use a:eq(b), a:ne(b) or cl.array_equal(a, b)");
     lua_pushboolean(call->L, false);
     return 1;
 }
 
-#define OPERATION_BINDING(NAME, name, operands, rule, cost) {#name, apply_function, operands, LCL_##NAME},
+#define OPERATION_BINDING(NAME, name, operands, rule, cost) \
+    {#name, apply_function, operands, LCL_##NAME},
 const Binding lcx_elementwise_methods[] = {LCL_OPERATIONS(OPERATION_BINDING){0}};
 
 /* Lua passes a unary operator its operand twice. */

@@ -8,11 +8,13 @@ enum { LCL_REDUCTIONS(REDUCTION_VARIANT) };
 enum { LCL_SCANS(SCAN_VARIANT) };
 
 /* Returns whether the result is an array: it is if an axis or keepdims was given. */
-static bool check_reduce_options(const Call *call, int index, const lcl_array *array, bool takes_ddof, lcl_reduce_options *options) {
+static bool check_reduce_options(const Call *call, int index, const lcl_array *array,
+                                 bool takes_ddof, lcl_reduce_options *options) {
     lua_State *L = call->L;
     *options = (lcl_reduce_options){0};
     if (lua_isnil(L, index)) return false;
-    if (lcx_push_axis(call, index, takes_ddof ? KEYS("axis", "keepdims", "ddof") : KEYS("axis", "keepdims"))) {
+    if (lcx_push_axis(call, index,
+                      takes_ddof ? KEYS("axis", "keepdims", "ddof") : KEYS("axis", "keepdims"))) {
         Integers axes = lcx_check_integers(call, -1, "the axis");
         if (axes.count == 0) lcx_raise(call, "the list of axes is empty");
         for (; options->axis_count < axes.count; lua_pop(L, 1)) {
@@ -33,22 +35,27 @@ static int return_reduced(const Call *call, bool as_array) {
 #define REDUCTION_FUNCTION(name) lcl_##name,
 
 static lcl_array *reduce(int variant, const lcl_array *array, const lcl_reduce_options *options) {
-    static lcl_array *(*const functions[])(const lcl_array *, const lcl_reduce_options *) = {LCL_REDUCTIONS(REDUCTION_FUNCTION)};
+    static lcl_array *(*const functions[])(const lcl_array *, const lcl_reduce_options *) = {
+        LCL_REDUCTIONS(REDUCTION_FUNCTION)};
     lcl_array *result = functions[variant](array, options);
-    return variant == REDUCE_argmin || variant == REDUCE_argmax ? lcl_add(result, lcl_integer(1)) : result;
+    return variant == REDUCE_argmin || variant == REDUCE_argmax ? lcl_add(result, lcl_integer(1))
+                                                                : result;
 }
 
 static int reduce_named(const Call *call) {
     lcl_array *array = lcx_check_array(call, 1);
     lcl_reduce_options options;
-    bool as_array = check_reduce_options(call, 2, array, call->variant == REDUCE_var || call->variant == REDUCE_std, &options);
+    bool as_array = check_reduce_options(
+        call, 2, array, call->variant == REDUCE_var || call->variant == REDUCE_std, &options);
     PUSH_ARRAY(call, reduce(call->variant, array, &options));
     return return_reduced(call, as_array);
 }
 
 static lcl_operation check_operation(const Call *call, int index) {
-    static const lcl_operation operations[] = {LCL_ADD, LCL_MUL, LCL_MINIMUM, LCL_MAXIMUM, LCL_BIT_AND, LCL_BIT_OR, LCL_BIT_XOR};
-    return operations[lcx_check_choice(call, index, "the operation", KEYS("add", "mul", "min", "max", "and", "or", "xor"))];
+    static const lcl_operation operations[] = {LCL_ADD,     LCL_MUL,    LCL_MINIMUM, LCL_MAXIMUM,
+                                               LCL_BIT_AND, LCL_BIT_OR, LCL_BIT_XOR};
+    return operations[lcx_check_choice(call, index, "the operation",
+                                       KEYS("add", "mul", "min", "max", "and", "or", "xor"))];
 }
 
 static int reduce_with(const Call *call) {
@@ -69,14 +76,17 @@ static int dot(const Call *call) {
 
 /* Returns the flags. */
 static int check_scan_options(const Call *call, int index, const lcl_array *array, int *axis) {
-    *axis = lcx_optional_axis(call, index, KEYS("axis", "exclusive", "reverse"), lcl_ndim(array), LCL_NO_AXIS);
-    return (lcx_boolean_option(call, index, "exclusive") ? LCL_EXCLUSIVE : 0) | (lcx_boolean_option(call, index, "reverse") ? LCL_REVERSE : 0);
+    *axis = lcx_optional_axis(call, index, KEYS("axis", "exclusive", "reverse"), lcl_ndim(array),
+                              LCL_NO_AXIS);
+    return (lcx_boolean_option(call, index, "exclusive") ? LCL_EXCLUSIVE : 0) |
+           (lcx_boolean_option(call, index, "reverse") ? LCL_REVERSE : 0);
 }
 
 #define SCAN_FUNCTION(name, OPERATION) lcl_##name,
 
 static int scan_named(const Call *call) {
-    static lcl_array *(*const functions[])(const lcl_array *, int, int) = {LCL_SCANS(SCAN_FUNCTION)};
+    static lcl_array *(*const functions[])(const lcl_array *, int,
+                                           int) = {LCL_SCANS(SCAN_FUNCTION)};
     lcl_array *array = lcx_check_array(call, 1);
     int axis, flags = check_scan_options(call, 2, array, &axis);
     RETURN_ARRAY(call, functions[call->variant](array, axis, flags));

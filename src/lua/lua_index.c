@@ -10,19 +10,22 @@ typedef struct {
 } Selection;
 
 /* False if the position is past either end, which only a write raises for. */
-static bool add_position(const Call *call, Selection *selection, int index, int64_t length, bool writing) {
+static bool add_position(const Call *call, Selection *selection, int index, int64_t length,
+                         bool writing) {
     if (lua_isboolean(call->L, index)) lcx_raise_boolean(call);
     lua_Integer position = lcx_check_integer(call, index, "an index");
     if (position == 0) lcx_raise(call, "index 0 is out of range: indices start at 1");
     bool exists = position >= -length && position <= length;
-    if (!exists && writing) lcx_raise(call, "index %I is out of range for length %I", position, (lua_Integer)length);
+    if (!exists && writing)
+        lcx_raise(call, "index %I is out of range for length %I", position, (lua_Integer)length);
     selection->start[selection->count] = position < 0 ? position + length : position - 1;
     selection->step[selection->count++] = 0;
     return exists;
 }
 
 static int64_t range_end(const Call *call, int index, int64_t length, int64_t otherwise) {
-    int64_t position = lua_isnil(call->L, index) ? otherwise : lcx_check_integer(call, index, "an end of a range");
+    int64_t position =
+        lua_isnil(call->L, index) ? otherwise : lcx_check_integer(call, index, "an end of a range");
     return position < 0 ? position + length + 1 : position;
 }
 
@@ -34,11 +37,15 @@ static int64_t places_inside(uint64_t outside, uint64_t stride, int64_t length) 
 
 /* The range whose first, last and step are at `index` and after it, less what is outside. */
 static void add_range(const Call *call, Selection *selection, int index, int64_t length) {
-    int64_t step = lua_isnil(call->L, index + 2) ? 1 : lcx_check_integer(call, index + 2, "the step");
+    int64_t step =
+        lua_isnil(call->L, index + 2) ? 1 : lcx_check_integer(call, index + 2, "the step");
     if (step == 0) lcx_raise(call, "the step of a range is 0");
-    int64_t first = range_end(call, index, length, step > 0 ? 1 : -1), last = range_end(call, index + 1, length, step > 0 ? -1 : 1);
-    if (step > 0 && first < 1) first = 1 + places_inside(1 - (uint64_t)first, (uint64_t)step, length);
-    if (step < 0 && first > length) first = length - places_inside((uint64_t)(first - length), -(uint64_t)step, length);
+    int64_t first = range_end(call, index, length, step > 0 ? 1 : -1),
+            last = range_end(call, index + 1, length, step > 0 ? -1 : 1);
+    if (step > 0 && first < 1)
+        first = 1 + places_inside(1 - (uint64_t)first, (uint64_t)step, length);
+    if (step < 0 && first > length)
+        first = length - places_inside((uint64_t)(first - length), -(uint64_t)step, length);
     int axis = selection->count++;
     selection->ranges++;
     selection->start[axis] = first - 1;
@@ -50,15 +57,18 @@ static bool add_entry(const Call *call, Selection *selection, int64_t length, bo
     lua_State *L = call->L;
     int entry = lua_gettop(L);
     if (!lua_istable(L, entry)) return add_position(call, selection, entry, length, writing);
-    if (lua_rawlen(L, entry) > 3) lcx_raise(call, "a range is {first, last [, step]}; to pick several positions, use take");
-    if (lua_rawlen(L, entry) == 1) lcx_raise(call, "a range is {first, last [, step]}; -1 is the last position");
+    if (lua_rawlen(L, entry) > 3)
+        lcx_raise(call, "a range is {first, last [, step]}; to pick several positions, use take");
+    if (lua_rawlen(L, entry) == 1)
+        lcx_raise(call, "a range is {first, last [, step]}; -1 is the last position");
     for (int n = 1; n <= 3; n++) lua_rawgeti(L, entry, n);
     add_range(call, selection, entry + 1, length);
     return true;
 }
 
 /* Reads the key, which is the second argument. False if it names a position that isn't there. */
-static bool check_selection(const Call *call, const lcl_array *array, Selection *selection, bool writing) {
+static bool check_selection(const Call *call, const lcl_array *array, Selection *selection,
+                            bool writing) {
     lua_State *L = call->L;
     int ndim = lcl_ndim(array), top = lua_gettop(L);
     selection->count = selection->ranges = 0;
@@ -67,7 +77,10 @@ static bool check_selection(const Call *call, const lcl_array *array, Selection 
         return add_position(call, selection, 2, lcl_shape(array)[0], writing);
     }
     if (lua_rawlen(L, 2) != (lua_Unsigned)ndim)
-        lcx_raise(call, "a table has one entry for each axis: %d, not %I. To pick rows, index with an array", ndim, (lua_Integer)lua_rawlen(L, 2));
+        lcx_raise(
+            call,
+            "a table has one entry for each axis: %d, not %I. To pick rows, index with an array",
+            ndim, (lua_Integer)lua_rawlen(L, 2));
     bool exists = true;
     for (int axis = 0; axis < ndim; axis++) {
         lua_rawgeti(L, 2, axis + 1);
@@ -77,13 +90,16 @@ static bool check_selection(const Call *call, const lcl_array *array, Selection 
     return exists;
 }
 
-static bool is_element(const Selection *selection, const lcl_array *array) { return selection->count == lcl_ndim(array) && selection->ranges == 0; }
+static bool is_element(const Selection *selection, const lcl_array *array) {
+    return selection->count == lcl_ndim(array) && selection->ranges == 0;
+}
 
 /* Call it within a scope. */
 static lcl_array *view(lcl_array *array, const Selection *selection) {
     for (int axis = selection->count - 1; axis >= 0; axis--) {
         int64_t start = selection->start[axis], step = selection->step[axis];
-        array = step ? lcl_slice(array, axis, start, selection->stop[axis], step) : lcl_select(array, axis, start);
+        array = step ? lcl_slice(array, axis, start, selection->stop[axis], step)
+                     : lcl_select(array, axis, start);
     }
     return array;
 }
@@ -93,7 +109,8 @@ static int get_field(const Call *call) {
     lua_pushvalue(L, 2);
     if (lua_rawget(L, METHODS_UPVALUE) != LUA_TNIL) return 1;
     enum { SHAPE, DTYPE, SIZE, NDIM, TRANSPOSED };
-    int field = lcx_check_choice(call, 2, "a field that is not a method", KEYS("shape", "dtype", "size", "ndim", "T"));
+    int field = lcx_check_choice(call, 2, "a field that is not a method",
+                                 KEYS("shape", "dtype", "size", "ndim", "T"));
     lcl_array *array = lcx_check_array(call, 1);
     if (field == TRANSPOSED) RETURN_ARRAY(call, lcl_transpose(array, NULL));
     if (field == DTYPE) lua_pushstring(L, lcl_dtype_name(lcl_dtype_of(array)));
@@ -130,19 +147,23 @@ static int scatter(const Call *call) {
     if (!array) lcx_raise_type(call, 1, "the destination", "an array");
     LuaOperand values = lcx_check_operand(call, 3);
     lcl_scope scope = lcl_scope_begin();
-    if (end_write(scope, (call->variant ? lcl_scatter_add : lcl_scatter)(array, indices, operand_array(values), 1)) == FAILED) return FAILED;
+    if (end_write(scope, (call->variant ? lcl_scatter_add : lcl_scatter)(
+                             array, indices, operand_array(values), 1)) == FAILED)
+        return FAILED;
     lua_settop(call->L, 1);
     return 1;
 }
 
 static int set(const Call *call) {
-    if (lua_type(call->L, 2) == LUA_TSTRING) lcx_raise(call, "can't set the field '%s' of an array", lua_tostring(call->L, 2));
+    if (lua_type(call->L, 2) == LUA_TSTRING)
+        lcx_raise(call, "can't set the field '%s' of an array", lua_tostring(call->L, 2));
     if (lcx_test_box(call, 2)) return scatter(call);
     lcl_array *array = lcx_check_array(call, 1);
     LuaOperand values = lcx_check_operand(call, 3);
     Selection selection;
     check_selection(call, array, &selection, true);
-    if (!values.array && is_element(&selection, array)) return lcl_set(array, selection.start, values.value) == LCL_OK ? 0 : FAILED;
+    if (!values.array && is_element(&selection, array))
+        return lcl_set(array, selection.start, values.value) == LCL_OK ? 0 : FAILED;
     lcl_scope scope = lcl_scope_begin();
     return end_write(scope, lcl_assign(view(array, &selection), operand_array(values)));
 }
@@ -172,4 +193,5 @@ const Binding lcx_index_methods[] = {
     {0},
 };
 
-const Binding lcx_index_metamethods[] = {{"__index", get, 2, 0}, {"__newindex", set, 3, false}, {0}};
+const Binding lcx_index_metamethods[] = {
+    {"__index", get, 2, 0}, {"__newindex", set, 3, false}, {0}};

@@ -8,14 +8,16 @@ static lcl_dtype optional_float(const Call *call, int index) {
 }
 
 static int make_array(const Call *call) {
-    return lcx_push_converted(call, 1, lcx_current_context(call), lcx_optional_dtype(call, 2, LCL_DTYPE_COUNT));
+    return lcx_push_converted(call, 1, lcx_current_context(call),
+                              lcx_optional_dtype(call, 2, LCL_DTYPE_COUNT));
 }
 
 /* The variant is the value. */
 static int make_constant(const Call *call) {
     Integers shape = lcx_check_integers(call, 1, "the shape");
     lcl_dtype dtype = optional_float(call, 2);
-    RETURN_ARRAY(call, lcl_full(call->module->context, integer(call->variant), dtype, shape.count, shape.at));
+    RETURN_ARRAY(call, lcl_full(call->module->context, integer(call->variant), dtype, shape.count,
+                                shape.at));
 }
 
 static int make_full(const Call *call) {
@@ -40,14 +42,16 @@ static int make_range(const Call *call) {
     int last = 4;
     while (last > count + 1 && lua_isnil(L, last)) last--;
     for (int index = count + 1; index < last; index++)
-        if (!lua_isnil(L, index)) lcx_raise_type(call, index, "each argument before the type", "a number");
+        if (!lua_isnil(L, index))
+            lcx_raise_type(call, index, "each argument before the type", "a number");
     lcl_context *context = lcx_current_context(call);
     lcl_dtype dtype = lcx_optional_dtype(call, last, lcx_default_dtype(context, kind));
     RETURN_ARRAY(call, lcl_arange(context, given[0], given[1], given[2], dtype));
 }
 
 static int make_spaced(const Call *call) {
-    double first = lcx_check_number(call, 1, "the start"), last = lcx_check_number(call, 2, "the end");
+    double first = lcx_check_number(call, 1, "the start"),
+           last = lcx_check_number(call, 2, "the end");
     int64_t count = lcx_check_integer(call, 3, "the count");
     lcl_dtype dtype = optional_float(call, 4);
     RETURN_ARRAY(call, lcl_linspace(call->module->context, first, last, count, dtype));
@@ -66,11 +70,15 @@ static int make_from_bytes(const Call *call) {
     size_t bytes;
     const char *data = lua_tolstring(L, 1, &bytes);
     lcl_dtype dtype = lcx_optional_dtype(call, 2, LCL_UINT8);
-    if (bytes % lcl_dtype_size(dtype)) lcx_raise(call, "%I bytes are not a whole number of %s", (lua_Integer)bytes, lcl_dtype_name(dtype));
+    if (bytes % lcl_dtype_size(dtype))
+        lcx_raise(call, "%I bytes are not a whole number of %s", (lua_Integer)bytes,
+                  lcl_dtype_name(dtype));
     int64_t count = (int64_t)(bytes / lcl_dtype_size(dtype));
-    Integers shape = lua_isnil(L, 3) ? (Integers){1, {count}} : lcx_check_integers(call, 3, "the shape");
+    Integers shape =
+        lua_isnil(L, 3) ? (Integers){1, {count}} : lcx_check_integers(call, 3, "the shape");
     lcl_context *context = lcx_current_context(call);
-    RETURN_ARRAY(call, lcl_reshape(lcl_from_data(context, data, dtype, 1, &count), shape.count, shape.at));
+    RETURN_ARRAY(
+        call, lcl_reshape(lcl_from_data(context, data, dtype, 1, &count), shape.count, shape.at));
 }
 
 static int load_file(const Call *call) {
@@ -115,22 +123,26 @@ static int draw_floats(const Call *call) {
     Module *module = call->module;
     Integers shape = lcx_check_integers(call, 1, "the shape");
     lcl_dtype dtype = optional_float(call, 2);
-    RETURN_ARRAY(call, lcl_random(module->context, &module->generator, call->variant, dtype, shape.count, shape.at));
+    RETURN_ARRAY(call, lcl_random(module->context, &module->generator, call->variant, dtype,
+                                  shape.count, shape.at));
 }
 
 static int draw_integers(const Call *call) {
-    int64_t least = lcx_check_integer(call, 1, "the least value"), greatest = lcx_check_integer(call, 2, "the greatest value");
+    int64_t least = lcx_check_integer(call, 1, "the least value"),
+            greatest = lcx_check_integer(call, 2, "the greatest value");
     Integers shape = lcx_check_integers(call, 3, "the shape");
     lcl_dtype dtype = lcx_optional_dtype(call, 4, LCL_INT64);
     lcl_context *context = lcx_current_context(call);
-    RETURN_ARRAY(call, lcl_random_integers(context, &call->module->generator, least, greatest, dtype, shape.count, shape.at));
+    RETURN_ARRAY(call, lcl_random_integers(context, &call->module->generator, least, greatest,
+                                           dtype, shape.count, shape.at));
 }
 
 static int draw_poisson(const Call *call) {
     double mean = lcx_check_number(call, 1, "the mean");
     Integers shape = lcx_check_integers(call, 2, "the shape");
     lcl_context *context = lcx_current_context(call);
-    RETURN_ARRAY(call, lcl_random_poisson(context, &call->module->generator, mean, shape.count, shape.at));
+    RETURN_ARRAY(
+        call, lcl_random_poisson(context, &call->module->generator, mean, shape.count, shape.at));
 }
 
 const Binding lcx_random_functions[] = {

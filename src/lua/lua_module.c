@@ -1,32 +1,41 @@
 /* Opening the module, and what happens around every call. */
 #include "lua/binding.h"
 
-/* A collection takes time in proportion to Lua's heap, so it must be able to free much more. */
-#define GROWTH_PER_HEAP_BYTE 256
-#define LEAST_GROWTH (UINT64_C(32) << 20)
+/* Lua sees an array as a few bytes, so it would leave dead ones to fill the device, and the host's
+ * caches with their graphs. The module collects sooner. A collection takes time in proportion to
+ * Lua's heap, so each waits for new arrays, or device bytes, in proportion too. */
+#define BOXES_PER_HEAP_KIB 4
+#define GROWTH_PER_HEAP_KIB (256 << 10)
+#define LEAST_GROWTH (UINT64_C(16) << 20)
 
 static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
-/* Lua sees an array as a few bytes, so it would leave dead ones to fill the device. */
 static void collect(const Call *call) {
-    lua_gc(call->L, LUA_GCCOLLECT);
-    if (!call->module->context) return;
-    lcl_statistics totals = lcl_stats(call->module->context);
-    uint64_t heap = (uint64_t)lua_gc(call->L, LUA_GCCOUNT) * 1024;
-    uint64_t growth = LEAST_GROWTH + least(GROWTH_PER_HEAP_BYTE * heap, totals.device_bytes);
-    call->module->collect_above = totals.device_bytes + least(growth, (totals.memory_limit - totals.device_bytes) / 2);
+    Module *module = call->module;
+    if (lua_gc(call->L, LUA_GCCOLLECT) < 0 || !module->context) return; /* refused in a finaliser */
+    lcl_statistics totals = lcl_stats(module->context);
+    int64_t heap = lua_gc(call->L, LUA_GCCOUNT);
+    uint64_t growth =
+        LEAST_GROWTH + least(GROWTH_PER_HEAP_KIB * (uint64_t)heap, totals.device_bytes);
+    module->collect_above =
+        totals.device_bytes + least(growth, (totals.memory_limit - totals.device_bytes) / 2);
+    module->boxes_left = BOXES_PER_HEAP_KIB * heap;
 }
 
 /* It comes after the call, while the device is busy. */
-static void collect_if_grown(const Call *call) {
+static void collect_if_due(const Call *call) {
     Module *module = call->module;
     if (!module->context) return;
-    uint64_t bytes = lcl_stats(module->context).device_bytes;
-    if (bytes > module->collect_above) collect(call);
-    else module->collect_above = least(module->collect_above, 2 * bytes + 2 * LEAST_GROWTH);
+    uint64_t bytes = lcl_device_bytes(module->context);
+    module->collect_above = least(module->collect_above, 2 * bytes + LEAST_GROWTH);
+    if ((bytes > module->collect_above || module->boxes_left < 0) &&
+        lua_gc(call->L, LUA_GCISRUNNING))
+        collect(call);
 }
 
-static uint64_t launches(const Module *module) { return module->context ? lcl_stats(module->context).launches : 0; }
+static uint64_t launches(const Module *module) {
+    return module->context ? lcl_stats(module->context).launches : 0;
+}
 
 /* A long evaluation can run out more than once, as dead arrays hold on to its finished parts. */
 static int run_again(const Call *call, const Binding *binding, int count) {
@@ -48,12 +57,13 @@ static int dispatch(lua_State *L) {
     int count = lua_gettop(L);
     if (binding->max_arguments != ANY_COUNT && count != binding->max_arguments) {
         if (count > binding->max_arguments)
-            lcx_raise(&call, "takes at most %d argument%s, not %d", binding->max_arguments, binding->max_arguments == 1 ? "" : "s", count);
+            lcx_raise(&call, "takes at most %d argument%s, not %d", binding->max_arguments,
+                      binding->max_arguments == 1 ? "" : "s", count);
         lua_settop(L, count = binding->max_arguments);
     }
     int results = binding->run(&call);
     if (results == FAILED) results = run_again(&call, binding, count);
-    collect_if_grown(&call);
+    collect_if_due(&call);
     return results;
 }
 
@@ -84,7 +94,8 @@ static int close_module(lua_State *L) {
 
 /* Opening the module again gives new functions on the same state. */
 static Module *push_module(lua_State *L) {
-    if (lua_getfield(L, LUA_REGISTRYINDEX, "luacl.module") != LUA_TNIL) return lua_touserdata(L, -1);
+    if (lua_getfield(L, LUA_REGISTRYINDEX, "luacl.module") != LUA_TNIL)
+        return lua_touserdata(L, -1);
     lua_pop(L, 1);
     Module *module = lua_newuserdatauv(L, sizeof *module, 0);
     *module = (Module){.collect_above = LEAST_GROWTH};
@@ -119,8 +130,11 @@ static void make_array_metatable(lua_State *L, Module *module) {
 }
 
 int luaopen_luacl(lua_State *L) {
-    static const Binding *const functions[] = {lcx_make_functions, lcx_device_functions, lcx_join_functions, NULL};
-    static const Binding *const methods[] = {lcx_array_methods, lcx_elementwise_methods, lcx_shape_methods, lcx_fold_methods, lcx_index_methods, NULL};
+    static const Binding *const functions[] = {lcx_make_functions, lcx_device_functions,
+                                               lcx_join_functions, NULL};
+    static const Binding *const methods[] = {lcx_array_methods, lcx_elementwise_methods,
+                                             lcx_shape_methods, lcx_fold_methods,
+                                             lcx_index_methods, NULL};
     luaL_checkversion(L);
     lua_settop(L, 0);
     Module *module = push_module(L);

@@ -6,18 +6,22 @@
 enum { RESHAPE, BROADCAST, TILE };
 
 static int apply_shape(const Call *call) {
-    static lcl_array *(*const functions[])(const lcl_array *, int, const int64_t *) = {lcl_reshape, lcl_broadcast_to, lcl_tile};
+    static lcl_array *(*const functions[])(const lcl_array *, int, const int64_t *) = {
+        lcl_reshape, lcl_broadcast_to, lcl_tile};
     lcl_array *array = lcx_check_array(call, 1);
-    Integers shape = lcx_check_integers(call, 2, call->variant == TILE ? "the repeats" : "the shape");
+    Integers shape =
+        lcx_check_integers(call, 2, call->variant == TILE ? "the repeats" : "the shape");
     RETURN_ARRAY(call, functions[call->variant](array, shape.count, shape.at));
 }
 
 enum { SQUEEZE, FLIP, DIFF };
 
 static int apply_axis(const Call *call) {
-    static lcl_array *(*const functions[])(const lcl_array *, int) = {lcl_squeeze, lcl_flip, lcl_diff};
+    static lcl_array *(*const functions[])(const lcl_array *, int) = {lcl_squeeze, lcl_flip,
+                                                                      lcl_diff};
     lcl_array *array = lcx_check_array(call, 1);
-    int axis = lcx_optional_axis(call, 2, AXIS_ONLY, lcl_ndim(array), call->variant == DIFF ? -1 : LCL_NO_AXIS);
+    int axis = lcx_optional_axis(call, 2, AXIS_ONLY, lcl_ndim(array),
+                                 call->variant == DIFF ? -1 : LCL_NO_AXIS);
     RETURN_ARRAY(call, functions[call->variant](array, axis));
 }
 
@@ -32,7 +36,8 @@ static int transpose(const Call *call) {
     int ndim = lcl_ndim(array), axes[LCL_MAX_AXES];
     if (lua_isnil(L, 2)) RETURN_ARRAY(call, lcl_transpose(array, NULL));
     Integers given = lcx_check_integers(call, 2, "the axes");
-    if (given.count != ndim) lcx_raise(call, "the array has %d axes, and the order names %d", ndim, given.count);
+    if (given.count != ndim)
+        lcx_raise(call, "the array has %d axes, and the order names %d", ndim, given.count);
     for (int n = 0; n < ndim; n++) {
         lua_pushinteger(L, given.at[n]);
         axes[n] = lcx_check_axis(call, -1, ndim);
@@ -58,11 +63,13 @@ static void check_widths(const Call *call, int index, int ndim, int64_t *before,
     lua_State *L = call->L;
     bool nested = lua_istable(L, index) && lua_rawgeti(L, index, 1) == LUA_TTABLE;
     lua_Integer pairs = nested ? (lua_Integer)lua_rawlen(L, index) : 1;
-    if (pairs != 1 && pairs != ndim) lcx_raise(call, "the array has %d axes, and there are widths for %I", ndim, pairs);
+    if (pairs != 1 && pairs != ndim)
+        lcx_raise(call, "the array has %d axes, and there are widths for %I", ndim, pairs);
     for (int axis = 0; axis < ndim; axis++) {
         if (nested) lua_rawgeti(L, index, axis % pairs + 1);
         Integers pair = lcx_check_integers(call, nested ? -1 : index, "the width");
-        if (pair.count != 1 && pair.count != 2) lcx_raise(call, "a width is one integer, or {before, after}");
+        if (pair.count != 1 && pair.count != 2)
+            lcx_raise(call, "a width is one integer, or {before, after}");
         before[axis] = pair.at[0];
         after[axis] = pair.at[pair.count - 1];
     }
@@ -76,7 +83,8 @@ static int pad(const Call *call) {
     lcx_check_options(call, 3, KEYS("mode", "value"));
     lcl_pad_mode mode = LCL_PAD_CONSTANT;
     lcl_value value = {LCL_KIND_SIGNED, {0}};
-    if (lcx_push_option(L, 3, "mode")) mode = lcx_check_choice(call, -1, "the mode", KEYS("constant", "edge", "wrap", "reflect"));
+    if (lcx_push_option(L, 3, "mode"))
+        mode = lcx_check_choice(call, -1, "the mode", KEYS("constant", "edge", "wrap", "reflect"));
     if (lcx_push_option(L, 3, "value")) {
         if (mode != LCL_PAD_CONSTANT) lcx_raise(call, "only the constant mode takes a value");
         value = lcx_check_value(call, -1, "the value");
@@ -87,7 +95,9 @@ static int pad(const Call *call) {
 static int repeat(const Call *call) {
     lcl_array *array = lcx_check_array(call, 1);
     LuaOperand counts = lcx_check_operand(call, 2);
-    if (!counts.array) counts.value = (lcl_value){LCL_KIND_SIGNED, {.integer = lcx_check_integer(call, 2, "the count")}};
+    if (!counts.array)
+        counts.value =
+            (lcl_value){LCL_KIND_SIGNED, {.integer = lcx_check_integer(call, 2, "the count")}};
     int axis = lcx_optional_axis(call, 3, AXIS_ONLY, lcl_ndim(array), LCL_NO_AXIS);
     RETURN_ARRAY(call, lcl_repeat(array, operand_array(counts), axis));
 }
@@ -121,7 +131,9 @@ const Binding lcx_shape_methods[] = {
 static int join(const Call *call) {
     int count;
     const lcl_array **arrays = lcx_push_array_list(call, 1, &count);
-    int axis = count > 0 ? lcx_optional_axis(call, 2, AXIS_ONLY, lcl_ndim(arrays[0]) + call->variant, 0) : 0;
+    int axis = count > 0
+                   ? lcx_optional_axis(call, 2, AXIS_ONLY, lcl_ndim(arrays[0]) + call->variant, 0)
+                   : 0;
     RETURN_ARRAY(call, (call->variant ? lcl_stack : lcl_concat)(arrays, count, axis));
 }
 

@@ -21,10 +21,12 @@ static bool find_shape(Reader *reader, int index) {
     int top = lua_gettop(L);
     double size = 1;
     for (lua_pushvalue(L, index); lua_istable(L, -1); lua_rawgeti(L, -1, 1)) {
-        if (shape->count == LCL_MAX_AXES) lcx_raise(reader->call, "the table is nested more than %d deep", LCL_MAX_AXES);
+        if (shape->count == LCL_MAX_AXES)
+            lcx_raise(reader->call, "the table is nested more than %d deep", LCL_MAX_AXES);
         size *= (double)(shape->at[shape->count++] = (int64_t)lua_rawlen(L, -1));
     }
-    if (size > (double)MAX_TABLE_ELEMENTS) lcx_raise(reader->call, "the table has more than 2^31 elements");
+    if (size > (double)MAX_TABLE_ELEMENTS)
+        lcx_raise(reader->call, "the table has more than 2^31 elements");
     bool plain = !lcx_test_box(reader->call, -1);
     lua_settop(L, top);
     return plain;
@@ -34,7 +36,8 @@ static void read_element(Reader *reader) {
     lcl_value value = lcx_check_value(reader->call, -1, "an element");
     if (value.kind > reader->kind) reader->kind = value.kind;
     if (!reader->next) return;
-    if (lcl_value_store(value, reader->dtype, reader->next) != LCL_OK) lcx_raise(reader->call, "%s", lcl_error());
+    if (lcl_value_store(value, reader->dtype, reader->next) != LCL_OK)
+        lcx_raise(reader->call, "%s", lcl_error());
     reader->next += lcl_dtype_size(reader->dtype);
 }
 
@@ -47,8 +50,10 @@ static void read_level(Reader *reader, int axis) {
         lua_Integer length = reader->shape.at[axis];
         if (!lua_istable(L, -1)) lcx_raise_type(reader->call, -1, "each row", "a table");
         if ((lua_Integer)lua_rawlen(L, -1) != length)
-            lcx_raise(reader->call, "the table is ragged: one row has length %I, and another %I", length, (lua_Integer)lua_rawlen(L, -1));
-        if (length == 0 && (lua_pushnil(L), lua_next(L, -2))) lcx_raise(reader->call, "the table must be a list, with keys from 1");
+            lcx_raise(reader->call, "the table is ragged: one row has length %I, and another %I",
+                      length, (lua_Integer)lua_rawlen(L, -1));
+        if (length == 0 && (lua_pushnil(L), lua_next(L, -2)))
+            lcx_raise(reader->call, "the table must be a list, with keys from 1");
         for (lua_Integer n = 1; n <= length; n++) {
             lua_rawgeti(L, -1, n);
             read_level(reader, axis + 1);
@@ -59,7 +64,8 @@ static void read_level(Reader *reader, int axis) {
 
 const lcl_array **lcx_push_array_list(const Call *call, int index, int *count) {
     lua_State *L = call->L;
-    if (!lua_istable(L, index) || lua_rawlen(L, index) > INT_MAX) lcx_raise_type(call, index, "the arrays", "in a table");
+    if (!lua_istable(L, index) || lua_rawlen(L, index) > INT_MAX)
+        lcx_raise_type(call, index, "the arrays", "in a table");
     *count = (int)lua_rawlen(L, index);
     const lcl_array **arrays = lua_newuserdatauv(L, (size_t)*count * sizeof(lcl_array *), 1);
     lua_createtable(L, *count, 0);
@@ -72,7 +78,9 @@ const lcl_array **lcx_push_array_list(const Call *call, int index, int *count) {
     return arrays;
 }
 
-static lcl_array *as_type(lcl_array *array, lcl_dtype dtype) { return dtype == LCL_DTYPE_COUNT ? lcl_copy(array) : lcl_astype(array, dtype); }
+static lcl_array *as_type(lcl_array *array, lcl_dtype dtype) {
+    return dtype == LCL_DTYPE_COUNT ? lcl_copy(array) : lcl_astype(array, dtype);
+}
 
 static int push_stacked(const Call *call, int index, lcl_dtype dtype) {
     int count;
@@ -85,7 +93,8 @@ int lcx_push_converted(const Call *call, int index, lcl_context *context, lcl_dt
     lcl_value value;
     lcl_array *array = lcx_test_array(call, index);
     if (array) RETURN_ARRAY(call, as_type(array, dtype));
-    if (!lua_istable(L, index) && !lcx_test_value(L, index, &value)) lcx_raise_type(call, index, "the argument", "an array, a table or a number");
+    if (!lua_istable(L, index) && !lcx_test_value(L, index, &value))
+        lcx_raise_type(call, index, "the argument", "an array, a table or a number");
     luaL_checkstack(L, 2 * LCL_MAX_AXES, NULL);
     Reader reader = {.call = call, .dtype = dtype};
     if (!find_shape(&reader, index)) return push_stacked(call, index, dtype);
@@ -99,7 +108,8 @@ int lcx_push_converted(const Call *call, int index, lcl_context *context, lcl_dt
     char *data = reader.next = lua_newuserdatauv(L, size * lcl_dtype_size(reader.dtype), 0);
     lua_pushvalue(L, index);
     read_level(&reader, 0);
-    RETURN_ARRAY(call, lcl_from_data(context, data, reader.dtype, reader.shape.count, reader.shape.at));
+    RETURN_ARRAY(call,
+                 lcl_from_data(context, data, reader.dtype, reader.shape.count, reader.shape.at));
 }
 
 char *lcx_push_elements(const Call *call, const lcl_array *array, size_t *bytes) {
@@ -127,7 +137,8 @@ static const char *push_level(lua_State *L, const lcl_array *array, int axis, co
 int lcx_return_table(const Call *call, const lcl_array *array) {
     int64_t entries = 1;
     for (int axis = 0; axis < lcl_ndim(array); axis++)
-        if ((entries *= lcl_shape(array)[axis]) >= MAX_TABLE_ELEMENTS) lcx_raise(call, "the array has 2^31 elements or more");
+        if ((entries *= lcl_shape(array)[axis]) >= MAX_TABLE_ELEMENTS)
+            lcx_raise(call, "the array has 2^31 elements or more");
     size_t bytes;
     const char *data = lcx_push_elements(call, array, &bytes);
     if (!data) return FAILED;

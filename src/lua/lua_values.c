@@ -6,6 +6,7 @@
 lcl_array **lcx_push_box(const Call *call) {
     lcl_array **box = lua_newuserdatauv(call->L, sizeof(lcl_array *), 0);
     *box = NULL;
+    call->module->boxes_left--;
     luaL_setmetatable(call->L, ARRAY_TYPE);
     return box;
 }
@@ -19,7 +20,8 @@ void lcx_empty_box(const Call *call, int index) {
 void lcx_push_value(lua_State *L, lcl_value value) {
     if (value.kind == LCL_KIND_BOOL) lua_pushboolean(L, value.as.integer != 0);
     else if (value.kind == LCL_KIND_FLOAT) lua_pushnumber(L, value.as.real);
-    else if (value.kind == LCL_KIND_UNSIGNED && value.as.integer < 0) lua_pushnumber(L, (lua_Number)value.as.natural);
+    else if (value.kind == LCL_KIND_UNSIGNED && value.as.integer < 0)
+        lua_pushnumber(L, (lua_Number)value.as.natural);
     else lua_pushinteger(L, value.as.integer);
 }
 

@@ -41,7 +41,8 @@ static lcl_status choose_limit(const Device *device, uint64_t asked, uint64_t *l
 }
 
 static lcl_status configure(lcl_context *context, const lcl_context_options *options) {
-    TRY(lcx_choose_device(options->device ? options->device : lcx_environment("LUACL_DEVICE"), &context->device));
+    TRY(lcx_choose_device(options->device ? options->device : lcx_environment("LUACL_DEVICE"),
+                          &context->device));
     TRY(lcx_choose_tuning(&context->device, &context->tuning));
     TRY(choose_limit(&context->device, options->memory_limit, &context->totals.memory_limit));
     context->tuning.fast_math = options->fast_math;
@@ -82,7 +83,9 @@ void lcl_context_release(lcl_context *context) {
     free(context);
 }
 
-const lcl_device_info *lcl_context_device(const lcl_context *context) { return &context->device.info; }
+const lcl_device_info *lcl_context_device(const lcl_context *context) {
+    return &context->device.info;
+}
 
 lcl_dtype lcl_context_float(const lcl_context *context) { return context->default_float; }
 
@@ -92,6 +95,10 @@ lcl_status lcl_sync(lcl_context *context) {
     lcl_status status = context_driver(context)->finish(context->queue);
     context_unlock(context);
     return status;
+}
+
+uint64_t lcl_device_bytes(const lcl_context *context) {
+    return __atomic_load_n(&context->totals.device_bytes, __ATOMIC_RELAXED);
 }
 
 lcl_statistics lcl_stats(lcl_context *context) {

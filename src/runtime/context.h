@@ -29,7 +29,9 @@ static inline void context_lock(lcl_context *context) { pthread_mutex_lock(&cont
 
 static inline void context_unlock(lcl_context *context) { pthread_mutex_unlock(&context->lock); }
 
-static inline const Driver *context_driver(const lcl_context *context) { return context->device.driver; }
+static inline const Driver *context_driver(const lcl_context *context) {
+    return context->device.driver;
+}
 
 /* The widest float that the device computes in. */
 static inline lcl_dtype context_widest_float(const lcl_context *context) {

@@ -7,16 +7,20 @@
 #include <string.h>
 #include <strings.h>
 
-int lcl_platforms(lcl_platform_info *platforms, int capacity) { return lcx_opencl_driver.platforms(platforms, capacity); }
+int lcl_platforms(lcl_platform_info *platforms, int capacity) {
+    return lcx_opencl_driver.platforms(platforms, capacity);
+}
 
 static int find_devices(Device *devices) {
     int count = lcx_opencl_driver.devices(devices, MAX_DEVICES);
     for (int n = 0; n < count; n++) devices[n].info.index = n + 1;
     if (count == 0)
-        lcx_fail(LCL_DEVICE_ERROR,
-                 "no OpenCL device was found. Install your GPU's OpenCL driver (on Debian: nvidia-opencl-icd, "
-                 "mesa-opencl-icd or intel-opencl-icd), or pocl-opencl-icd to run on the CPU. In a container with "
-                 "NVIDIA's driver, write the line libnvidia-opencl.so.1 to /etc/OpenCL/vendors/nvidia.icd");
+        lcx_fail(LCL_DEVICE_ERROR, "no OpenCL device was found. Install your GPU's OpenCL driver "
+                                   "(on Debian: nvidia-opencl-icd, "
+                                   "mesa-opencl-icd or intel-opencl-icd), or pocl-opencl-icd to "
+                                   "run on the CPU. In a container with "
+                                   "NVIDIA's driver, write the line libnvidia-opencl.so.1 to "
+                                   "/etc/OpenCL/vendors/nvidia.icd");
     return count;
 }
 
@@ -65,7 +69,8 @@ lcl_status lcx_choose_device(const char *wanted, Device *device) {
     if (count == 0) return lcx_failure();
     const Device *best = NULL;
     for (int n = 0; n < count; n++)
-        if (matches(&devices[n].info, wanted) && (!best || rank(&devices[n]) > rank(best))) best = &devices[n];
+        if (matches(&devices[n].info, wanted) && (!best || rank(&devices[n]) > rank(best)))
+            best = &devices[n];
     if (!best) return no_match(wanted, devices, count);
     *device = *best;
     return LCL_OK;

@@ -21,10 +21,13 @@ typedef struct {
 } Path;
 
 static bool find_path(Path *path, const char *stem) {
-    static const char *const places[][2] = {{"LUACL_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/luacl"}, {"HOME", "/.cache/luacl"}};
+    static const char *const places[][2] = {
+        {"LUACL_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/luacl"}, {"HOME", "/.cache/luacl"}};
     for (int n = 0; n < 3; n++) {
         const char *root = lcx_environment(places[n][0]);
-        if (root) return snprintf(path->text, PATH_MAX, "%s%s/%s.luacl-kernel", root, places[n][1], stem) < PATH_MAX;
+        if (root)
+            return snprintf(path->text, PATH_MAX, "%s%s/%s.luacl-kernel", root, places[n][1],
+                            stem) < PATH_MAX;
     }
     return false;
 }
@@ -39,7 +42,9 @@ static bool find_entry_path(Path *path, const char *key) {
 static Binary read_own_file(FILE *file) {
     struct stat about;
     Binary whole = {0};
-    if (fstat(fileno(file), &about) != 0 || about.st_uid != geteuid() || about.st_size > MAX_CACHE_BYTES) return whole;
+    if (fstat(fileno(file), &about) != 0 || about.st_uid != geteuid() ||
+        about.st_size > MAX_CACHE_BYTES)
+        return whole;
     whole.data = malloc((size_t)about.st_size + 1);
     if (whole.data) whole.bytes = fread(whole.data, 1, (size_t)about.st_size, file);
     futimens(fileno(file), NULL); /* marks it as used */
@@ -55,10 +60,12 @@ Binary lcx_disk_cache_find(const char *key) {
     char *data = whole.data;
     uint64_t checksum;
     size_t header = sizeof checksum + strlen(key) + 1;
-    if (whole.bytes > header && memcmp(data + sizeof checksum, key, header - sizeof checksum) == 0) {
+    if (whole.bytes > header &&
+        memcmp(data + sizeof checksum, key, header - sizeof checksum) == 0) {
         checksum = lcx_hash(data + header, whole.bytes - header);
         if (memcmp(data, &checksum, sizeof checksum) == 0)
-            return (Binary){memmove(data, data + header, whole.bytes - header), whole.bytes - header};
+            return (Binary){memmove(data, data + header, whole.bytes - header),
+                            whole.bytes - header};
     }
     free(data);
     return (Binary){0};
@@ -84,7 +91,8 @@ void lcx_disk_cache_add(const char *key, Binary binary) {
     Replacement entry;
     if (!find_entry_path(&path, key)) return;
     make_folders(path);
-    if (lcx_replacement_begin(&entry, path.text) == LCL_OK) lcx_replacement_end(&entry, write_entry(&entry, key, binary));
+    if (lcx_replacement_begin(&entry, path.text) == LCL_OK)
+        lcx_replacement_end(&entry, write_entry(&entry, key, binary));
 }
 
 typedef struct {

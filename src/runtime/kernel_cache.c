@@ -86,7 +86,8 @@ Kernel *lcx_kernel_for(lcl_context *context, const Step *step) {
     size_t bytes = step_bytes(step);
     CachedKernel **bucket = &context->kernels.buckets[lcx_hash(step, bytes) % MAX_KERNELS];
     CachedKernel *entry = *bucket;
-    while (entry && (entry->bytes != bytes || memcmp(entry->key, step, bytes) != 0)) entry = entry->next;
+    while (entry && (entry->bytes != bytes || memcmp(entry->key, step, bytes) != 0))
+        entry = entry->next;
     if (!entry && !(entry = add(context, step, bucket))) return NULL;
     entry->last_use = ++context->kernels.uses;
     return entry->kernel;

@@ -36,9 +36,13 @@ static lcl_status make_room(lcl_context *context, size_t capacity) {
     const lcl_statistics *totals = &context->totals;
     uint64_t needed = totals->device_bytes + capacity, spare = context->pool.spare_bytes;
     if (needed > totals->memory_limit)
-        return lcx_fail(LCL_OUT_OF_MEMORY, "out of memory: %.1f MiB are needed, and %.1f of the limit of %.1f MiB are in use",
-                        (double)capacity / MIB, (double)totals->device_bytes / MIB, (double)totals->memory_limit / MIB);
-    if (needed + spare > totals->memory_limit || spare > totals->peak_device_bytes + SPARE_ALLOWANCE)
+        return lcx_fail(
+            LCL_OUT_OF_MEMORY,
+            "out of memory: %.1f MiB are needed, and %.1f of the limit of %.1f MiB are in use",
+            (double)capacity / MIB, (double)totals->device_bytes / MIB,
+            (double)totals->memory_limit / MIB);
+    if (needed + spare > totals->memory_limit ||
+        spare > totals->peak_device_bytes + SPARE_ALLOWANCE)
         lcx_pool_empty(context);
     return LCL_OK;
 }
@@ -60,10 +64,18 @@ static Buffer *create(lcl_context *context, size_t capacity) {
     return buffer;
 }
 
+/* lcl_device_bytes reads the count without the lock. */
+static void set_bytes_in_use(lcl_statistics *totals, uint64_t bytes) {
+    __atomic_store_n(&totals->device_bytes, bytes, __ATOMIC_RELAXED);
+    if (bytes > totals->peak_device_bytes) totals->peak_device_bytes = bytes;
+}
+
 Buffer *lcx_pool_take(lcl_context *context, size_t bytes) {
     uint64_t largest = context->device.info.max_alloc;
     if (bytes > largest) {
-        lcx_fail(LCL_OUT_OF_MEMORY, "out of memory: %.1f MiB are needed, and the device's largest buffer is %.1f MiB", (double)bytes / MIB, (double)largest / MIB);
+        lcx_fail(LCL_OUT_OF_MEMORY,
+                 "out of memory: %.1f MiB are needed, and the device's largest buffer is %.1f MiB",
+                 (double)bytes / MIB, (double)largest / MIB);
         return NULL;
     }
     size_t capacity;
@@ -75,9 +87,7 @@ Buffer *lcx_pool_take(lcl_context *context, size_t bytes) {
     } else if (!(buffer = create(context, capacity < largest ? capacity : largest))) {
         return NULL;
     }
-    lcl_statistics *totals = &context->totals;
-    totals->device_bytes += buffer->capacity;
-    if (totals->device_bytes > totals->peak_device_bytes) totals->peak_device_bytes = totals->device_bytes;
+    set_bytes_in_use(&context->totals, context->totals.device_bytes + buffer->capacity);
     return buffer;
 }
 
@@ -88,5 +98,5 @@ void lcx_pool_give(lcl_context *context, Buffer *buffer) {
     buffer->next = *spare;
     *spare = buffer;
     context->pool.spare_bytes += buffer->capacity;
-    context->totals.device_bytes -= buffer->capacity;
+    set_bytes_in_use(&context->totals, context->totals.device_bytes - buffer->capacity);
 }

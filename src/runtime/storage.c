@@ -47,13 +47,15 @@ Storage *lcx_storage_create(lcl_context *context, size_t bytes) {
 static lcl_status upload(Storage *storage, size_t offset, const void *data, size_t bytes) {
     lcl_context *context = storage->context;
     context->totals.uploaded += bytes;
-    return context_driver(context)->write(context->queue, storage->buffer->memory, offset, data, bytes);
+    return context_driver(context)->write(context->queue, storage->buffer->memory, offset, data,
+                                          bytes);
 }
 
 static lcl_status download(Storage *storage, size_t offset, void *data, size_t bytes) {
     lcl_context *context = storage->context;
     context->totals.downloaded += bytes;
-    return context_driver(context)->read(context->queue, storage->buffer->memory, offset, data, bytes);
+    return context_driver(context)->read(context->queue, storage->buffer->memory, offset, data,
+                                         bytes);
 }
 
 lcl_status lcx_storage_share(Storage *storage, bool writing) {
@@ -72,7 +74,8 @@ lcl_status lcx_storage_write(Storage *storage, size_t offset, const void *data, 
 
 lcl_status lcx_storage_check(const Storage *storage) {
     if (!storage->fault.happened) return LCL_OK;
-    return lcx_fail(LCL_OUT_OF_RANGE, "index %" PRId64 " in an index array is out of range", storage->fault.index);
+    return lcx_fail(LCL_OUT_OF_RANGE, "index %" PRId64 " in an index array is out of range",
+                    storage->fault.index);
 }
 
 lcl_status lcx_storage_read(Storage *storage, size_t offset, void *data, size_t bytes) {
@@ -83,10 +86,13 @@ lcl_status lcx_storage_read(Storage *storage, size_t offset, void *data, size_t 
 
 static Page *copy_page(Storage *storage, size_t number) {
     size_t count = (storage->bytes - 1) / PAGE_BYTES + 1;
-    if (!storage->pages && !(storage->pages = lcx_allocate_zeroed(count * sizeof(Page *)))) return NULL;
-    size_t offset = number * PAGE_BYTES, bytes = number + 1 < count ? PAGE_BYTES : storage->bytes - offset;
+    if (!storage->pages && !(storage->pages = lcx_allocate_zeroed(count * sizeof(Page *))))
+        return NULL;
+    size_t offset = number * PAGE_BYTES,
+           bytes = number + 1 < count ? PAGE_BYTES : storage->bytes - offset;
     Page *page = lcx_allocate(sizeof *page + bytes);
-    if (!page || lcx_storage_check(storage) != LCL_OK || download(storage, offset, page->data, bytes) != LCL_OK) {
+    if (!page || lcx_storage_check(storage) != LCL_OK ||
+        download(storage, offset, page->data, bytes) != LCL_OK) {
         free(page);
         return NULL;
     }

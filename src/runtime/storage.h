@@ -17,8 +17,8 @@ typedef struct {
     Result result;
     lcl_context *context;
     size_t bytes;
-    Buffer *buffer; /* NULL when empty */
-    Page **pages;   /* by number, or NULL */
+    Buffer *buffer;         /* NULL when empty */
+    Page **pages;           /* by number, or NULL */
     Page *copied, *changed; /* lists */
     Fault fault;
 } Storage;

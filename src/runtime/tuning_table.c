@@ -5,9 +5,21 @@
 
 #include <string.h>
 
-static const Tuning nvidia = {.gpu_shape = true, .ptx = true, .group = 256, .scan_group = 256, .groups = 8, .grain = 1 << 14, .launch_cost = 1 << 26};
-static const Tuning any_gpu = {.gpu_shape = true, .group = 256, .scan_group = 64, .groups = 8, .grain = 1 << 14, .launch_cost = 1 << 24};
-static const Tuning cpu = {.group = 1, .scan_group = 1, .groups = 4, .grain = 1 << 16, .launch_cost = 1 << 20};
+static const Tuning nvidia = {.gpu_shape = true,
+                              .ptx = true,
+                              .group = 256,
+                              .scan_group = 256,
+                              .groups = 8,
+                              .grain = 1 << 14,
+                              .launch_cost = 1 << 26};
+static const Tuning any_gpu = {.gpu_shape = true,
+                               .group = 256,
+                               .scan_group = 64,
+                               .groups = 8,
+                               .grain = 1 << 14,
+                               .launch_cost = 1 << 24};
+static const Tuning cpu = {
+    .group = 1, .scan_group = 1, .groups = 4, .grain = 1 << 16, .launch_cost = 1 << 20};
 
 lcl_status lcx_choose_tuning(const Device *device, Tuning *tuning) {
     const char *forced = lcx_environment("LUACL_KERNELS");

@@ -7,7 +7,9 @@ static Reach reach_in_memory(const Plan *plan, const Index *index) {
     return reach == REACH_ALIGNED && !plan->tuning->gpu_shape ? REACH_PACK : reach;
 }
 
-static bool is_one_access(const Plan *plan, Reach reach) { return reach == (plan->tuning->gpu_shape ? REACH_ALIGNED : REACH_PACK); }
+static bool is_one_access(const Plan *plan, Reach reach) {
+    return reach == (plan->tuning->gpu_shape ? REACH_ALIGNED : REACH_PACK);
+}
 
 /* A load that a work-item's loop doesn't change costs nothing to speak of. */
 static void count_load(Plan *plan, const Index *index, Reach reach) {
@@ -16,30 +18,39 @@ static void count_load(Plan *plan, const Index *index, Reach reach) {
     else plan->traffic.scattered++;
 }
 
-static Value unpack(Plan *plan, lcl_dtype dtype, Value pack) { return EMIT(plan, CODE_UNPACK, dtype, FORM_VARYING, INPUTS(pack)); }
+static Value unpack(Plan *plan, lcl_dtype dtype, Value pack) {
+    return EMIT(plan, CODE_UNPACK, dtype, FORM_VARYING, INPUTS(pack));
+}
 
 Value lcx_load(Plan *plan, Node *node, const Index *index) {
-    static const Code codes[] = {CODE_LOAD_ONE, CODE_LOAD_ALIGNED, CODE_LOAD_PACK, CODE_LOAD_STRIDED, CODE_LOAD_EACH};
+    static const Code codes[] = {CODE_LOAD_ONE, CODE_LOAD_ALIGNED, CODE_LOAD_PACK,
+                                 CODE_LOAD_STRIDED, CODE_LOAD_EACH};
     Reach reach = reach_in_memory(plan, index);
     count_load(plan, index, reach);
     Value memory = lcx_memory_parameter(plan, ROLE_INPUT, node);
     bool packed = reach == REACH_ALIGNED || reach == REACH_PACK;
     Value at = packed ? lcx_index_first(plan, index) : lcx_index_value(plan, index);
-    Value loaded = EMIT(plan, codes[reach], node->dtype, packed ? FORM_PACK : FORM_UNIFORM, INPUTS(memory, at));
+    Value loaded = EMIT(plan, codes[reach], node->dtype, packed ? FORM_PACK : FORM_UNIFORM,
+                        INPUTS(memory, at));
     return packed ? unpack(plan, node->dtype, loaded) : loaded;
 }
 
 Value lcx_load_random(Plan *plan, Node *node, const Index *index) {
     Reach reach = lcx_index_reach(plan, index);
-    Value key = lcx_scalar_parameter(plan, &node->operands[0]), stream = lcx_scalar_parameter(plan, &node->operands[1]);
+    Value key = lcx_scalar_parameter(plan, &node->operands[0]),
+          stream = lcx_scalar_parameter(plan, &node->operands[1]);
     if (reach != REACH_ALIGNED) {
         Value at = lcx_index_value(plan, index);
-        return EMIT(plan, reach == REACH_ONE ? CODE_RANDOM_ONE : CODE_RANDOM_EACH, node->dtype, INPUTS(key, stream, at));
+        return EMIT(plan, reach == REACH_ONE ? CODE_RANDOM_ONE : CODE_RANDOM_EACH, node->dtype,
+                    INPUTS(key, stream, at));
     }
     plan->traffic.packed++;
     Value first = lcx_index_first(plan, index);
     bool whole_blocks = plan->step.lanes * lcl_dtype_size(node->dtype) >= 16;
-    if (whole_blocks) return unpack(plan, node->dtype, EMIT(plan, CODE_RANDOM_PACK, node->dtype, FORM_PACK, INPUTS(key, stream, first)));
+    if (whole_blocks)
+        return unpack(
+            plan, node->dtype,
+            EMIT(plan, CODE_RANDOM_PACK, node->dtype, FORM_PACK, INPUTS(key, stream, first)));
     Value at = lcx_index_value(plan, index);
     return EMIT(plan, CODE_RANDOM_EACH, node->dtype, INPUTS(key, stream, at));
 }
@@ -48,16 +59,20 @@ void lcx_store(Plan *plan, Value memory, const Index *index, Value value, bool a
     if (plan->outcome != PLAN_READY) return;
     lcl_dtype dtype = plan->step.instructions[value].type;
     Reach reach = reach_in_memory(plan, index);
-    if (reach != REACH_ONE && !is_one_access(plan, reach) && lcx_index_follows(plan, index) & plan->looped)
+    if (reach != REACH_ONE && !is_one_access(plan, reach) &&
+        lcx_index_follows(plan, index) & plan->looped)
         plan->traffic.scattered_stores++;
     if (!adding && (reach == REACH_ALIGNED || reach == REACH_PACK)) {
-        Value first = lcx_index_first(plan, index), pack = EMIT(plan, CODE_REPACK, dtype, FORM_VARYING, INPUTS(value));
-        EMIT(plan, reach == REACH_ALIGNED ? CODE_STORE_ALIGNED : CODE_STORE_PACK, dtype, FORM_FINAL, INPUTS(memory, first, pack));
+        Value first = lcx_index_first(plan, index),
+              pack = EMIT(plan, CODE_REPACK, dtype, FORM_VARYING, INPUTS(value));
+        EMIT(plan, reach == REACH_ALIGNED ? CODE_STORE_ALIGNED : CODE_STORE_PACK, dtype, FORM_FINAL,
+             INPUTS(memory, first, pack));
         return;
     }
     Value at = lcx_index_value(plan, index);
     if (reach == REACH_ONE) { /* these stores take an index for each lane */
-        Value none = EMIT(plan, CODE_INDEX_SCALE, TYPE_INDEX, INPUTS(VALUE_LANE, lcx_index_parameter(plan, ROLE_OFFSET, 0)));
+        Value none = EMIT(plan, CODE_INDEX_SCALE, TYPE_INDEX,
+                          INPUTS(VALUE_LANE, lcx_index_parameter(plan, ROLE_OFFSET, 0)));
         at = EMIT(plan, CODE_INDEX_ADD, TYPE_INDEX, INPUTS(at, none));
     }
     EMIT(plan, adding ? CODE_STORE_ADDED : CODE_STORE_EACH, dtype, INPUTS(memory, at, value));

@@ -27,7 +27,10 @@ static lcl_status evaluate_one(Plan *plan, Node *node) {
 
 static lcl_status cut(Plan *plan, Node *root) {
     Node *node = lcx_find_cut(root);
-    if (!node) return lcx_fail(LCL_INVALID, "an operation has too many strided axes for one kernel; copy an operand first");
+    if (!node)
+        return lcx_fail(
+            LCL_INVALID,
+            "an operation has too many strided axes for one kernel; copy an operand first");
     return node == root ? LCL_OK : evaluate_one(plan, node);
 }
 
@@ -126,7 +129,8 @@ lcl_status lcx_explain(lcl_context *context, Node *const *nodes, int count, Text
 static bool is_overgrown(const lcl_context *context, const Node *node) {
     if (node_is_broadcast(node)) return node->pending >= MAX_PENDING / MAX_OPERANDS;
     return node->pending > SOFT_PENDING ||
-           ((uint64_t)node->pinned_bytes > context->totals.memory_limit / 4 && node->pinned_bytes > 3 * node_bytes(node));
+           ((uint64_t)node->pinned_bytes > context->totals.memory_limit / 4 &&
+            node->pinned_bytes > 3 * node_bytes(node));
 }
 
 /* A node's own figures count a shared node for each path to it, so they only say when to look. */

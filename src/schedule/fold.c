@@ -9,18 +9,23 @@ typedef struct {
     Value fields[MAX_FOLD_FIELDS];
 } State;
 
-int lcx_fold_field_count(const Node *node) { return node->fold == FOLD_PLAIN ? 1 : node->fold == FOLD_POSITION ? 2 : 3; }
+int lcx_fold_field_count(const Node *node) {
+    return node->fold == FOLD_PLAIN ? 1 : node->fold == FOLD_POSITION ? 2 : 3;
+}
 
 static lcl_dtype field_dtype(const Plan *plan, const Node *node, int field) {
-    return node->fold == FOLD_POSITION && field == 1 ? plan_index_dtype(plan) : node->operands[0].dtype;
+    return node->fold == FOLD_POSITION && field == 1 ? plan_index_dtype(plan)
+                                                     : node->operands[0].dtype;
 }
 
 static State identity(Plan *plan, const Node *node) {
     lcl_value values[MAX_FOLD_FIELDS] = {integer_value(0), integer_value(0), integer_value(0)};
-    if (node->fold != FOLD_SPREAD) lcx_identity(node->operation, field_dtype(plan, node, 0), &values[0]);
+    if (node->fold != FOLD_SPREAD)
+        lcx_identity(node->operation, field_dtype(plan, node, 0), &values[0]);
     if (node->fold == FOLD_POSITION) values[1] = lcx_dtype_greatest(plan_index_dtype(plan));
     State state = {{0}};
-    for (int n = 0; n < lcx_fold_field_count(node); n++) state.fields[n] = lcx_emit_literal(plan, values[n], field_dtype(plan, node, n));
+    for (int n = 0; n < lcx_fold_field_count(node); n++)
+        state.fields[n] = lcx_emit_literal(plan, values[n], field_dtype(plan, node, n));
     return state;
 }
 
@@ -44,20 +49,26 @@ static Value yields_to(Plan *plan, const Node *node, Value x, Value y) {
 }
 
 static State merge_positions(Plan *plan, const Node *node, const Value *a, const Value *b) {
-    Value b_yields = yields_to(plan, node, b[0], a[0]), a_yields = yields_to(plan, node, a[0], b[0]);
-    Value a_is_better = OPERATE(plan, LCL_BIT_NOT, a_yields), a_is_first = OPERATE(plan, LCL_LE, a[1], b[1]);
-    Value keep = OPERATE(plan, LCL_BIT_AND, b_yields, OPERATE(plan, LCL_BIT_OR, a_is_better, a_is_first));
+    Value b_yields = yields_to(plan, node, b[0], a[0]),
+          a_yields = yields_to(plan, node, a[0], b[0]);
+    Value a_is_better = OPERATE(plan, LCL_BIT_NOT, a_yields),
+          a_is_first = OPERATE(plan, LCL_LE, a[1], b[1]);
+    Value keep =
+        OPERATE(plan, LCL_BIT_AND, b_yields, OPERATE(plan, LCL_BIT_OR, a_is_better, a_is_first));
     Value best = OPERATE(plan, LCL_WHERE, keep, a[0], b[0]);
     return (State){{best, OPERATE(plan, LCL_WHERE, keep, a[1], b[1])}};
 }
 
 static State merge_spreads(Plan *plan, const Node *node, const Value *a, const Value *b) {
-    Value count = OPERATE(plan, LCL_ADD, a[0], b[0]), one = lcx_emit_literal(plan, integer_value(1), node->dtype);
+    Value count = OPERATE(plan, LCL_ADD, a[0], b[0]),
+          one = lcx_emit_literal(plan, integer_value(1), node->dtype);
     Value share = OPERATE(plan, LCL_DIV, b[0], OPERATE(plan, LCL_FMAX, count, one));
     Value gap = OPERATE(plan, LCL_SUB, b[1], a[1]);
     Value mean = OPERATE(plan, LCL_ADD, a[1], OPERATE(plan, LCL_MUL, gap, share));
-    Value between = OPERATE(plan, LCL_MUL, OPERATE(plan, LCL_MUL, OPERATE(plan, LCL_MUL, a[0], share), gap), gap);
-    return (State){{count, mean, OPERATE(plan, LCL_ADD, OPERATE(plan, LCL_ADD, a[2], b[2]), between)}};
+    Value between = OPERATE(plan, LCL_MUL,
+                            OPERATE(plan, LCL_MUL, OPERATE(plan, LCL_MUL, a[0], share), gap), gap);
+    return (State){
+        {count, mean, OPERATE(plan, LCL_ADD, OPERATE(plan, LCL_ADD, a[2], b[2]), between)}};
 }
 
 static State merge(Plan *plan, const Node *node, State a, State b) {
@@ -73,13 +84,15 @@ static Value result(Plan *plan, const Node *node, State state) {
 static State given(Plan *plan, const Folding *folding, int side) {
     State state = {{0}};
     for (int n = 0; n < lcx_fold_field_count(folding->node); n++)
-        state.fields[n] = EMIT(plan, CODE_FIELD, field_dtype(plan, folding->node, n), FORM_VARYING, .detail = folding->field + n, .operand_type = side);
+        state.fields[n] = EMIT(plan, CODE_FIELD, field_dtype(plan, folding->node, n), FORM_VARYING,
+                               .detail = folding->field + n, .operand_type = side);
     return state;
 }
 
 static void yield(Plan *plan, const Folding *folding, State state) {
     for (int n = 0; n < lcx_fold_field_count(folding->node); n++)
-        EMIT(plan, CODE_YIELD, field_dtype(plan, folding->node, n), FORM_VARYING, .detail = folding->field + n, INPUTS(state.fields[n]));
+        EMIT(plan, CODE_YIELD, field_dtype(plan, folding->node, n), FORM_VARYING,
+             .detail = folding->field + n, INPUTS(state.fields[n]));
 }
 
 void lcx_fold_add(Plan *plan, Node *node, int stage) {
@@ -92,7 +105,8 @@ void lcx_fold_add(Plan *plan, Node *node, int stage) {
 void lcx_fold_define(Plan *plan) {
     const Folding *end = plan->foldings + plan->folding_count;
     lcx_plan_section(plan, SECTION_IDENTITY, 0, 1);
-    for (const Folding *folding = plan->foldings; folding < end; folding++) yield(plan, folding, identity(plan, folding->node));
+    for (const Folding *folding = plan->foldings; folding < end; folding++)
+        yield(plan, folding, identity(plan, folding->node));
     lcx_plan_section(plan, SECTION_MERGE, 0, 1);
     for (const Folding *folding = plan->foldings; folding < end; folding++) {
         State a = given(plan, folding, 0), b = given(plan, folding, 1);
@@ -104,7 +118,9 @@ void lcx_fold_load(Plan *plan, const Folding *folding, const Index *index, const
     yield(plan, folding, lift(plan, folding->node, index, position));
 }
 
-Value lcx_fold_result(Plan *plan, const Folding *folding) { return result(plan, folding->node, given(plan, folding, 0)); }
+Value lcx_fold_result(Plan *plan, const Folding *folding) {
+    return result(plan, folding->node, given(plan, folding, 0));
+}
 
 Value lcx_fold_unrolled(Plan *plan, Node *node, const Index *index) {
     State total = {{0}};
@@ -117,5 +133,6 @@ Value lcx_fold_unrolled(Plan *plan, Node *node, const Index *index) {
 }
 
 int64_t lcx_fold_state_bytes(const Plan *plan) {
-    return (int64_t)sizeof(Element) * plan->step.field_count * (plan->tuning->gpu_shape ? 1 : CPU_LANES);
+    return (int64_t)sizeof(Element) * plan->step.field_count *
+           (plan->tuning->gpu_shape ? 1 : CPU_LANES);
 }

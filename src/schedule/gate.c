@@ -47,19 +47,22 @@ static lcl_status copy_view(lcl_context *context, Operand *reader) {
     return LCL_OK;
 }
 
-lcl_status lcx_open_gate(lcl_context *context, Node *node, const Layout *region, const Operand *spared) {
+lcl_status lcx_open_gate(lcl_context *context, Node *node, const Layout *region,
+                         const Operand *spared) {
     TRY(lcx_evaluate(context, &node, 1));
     int readers = 0;
     for (const Operand *reader = node->readers; reader; reader = reader->next) readers++;
     bool crowded = readers > MAX_BYSTANDERS;
     int64_t separate_cost = 0;
-    for (const Operand *reader = node->readers; reader && separate_cost < MAX_ELEMENTS; reader = reader->next)
+    for (const Operand *reader = node->readers; reader && separate_cost < MAX_ELEMENTS;
+         reader = reader->next)
         if (reader != spared && (crowded || lcx_layout_may_overlap(&reader->layout, region)))
             separate_cost += lcx_layout_distinct(&reader->layout) + LAUNCH_ELEMENTS;
     if (separate_cost >= node->size + LAUNCH_ELEMENTS) return share_one_copy(context, node, spared);
     for (Operand *reader = node->readers, *next; reader; reader = next) {
         next = reader->next;
-        if (reader != spared && (crowded || lcx_layout_may_overlap(&reader->layout, region))) TRY(copy_view(context, reader));
+        if (reader != spared && (crowded || lcx_layout_may_overlap(&reader->layout, region)))
+            TRY(copy_view(context, reader));
     }
     return LCL_OK;
 }
@@ -96,7 +99,8 @@ static lcl_status replace(lcl_context *context, const Operand *destination, Node
 lcl_status lcx_write(lcl_context *context, Node *place, Node *value, bool adding) {
     const Operand *destination = &place->operands[0];
     if (place->size == 0) return LCL_OK;
-    if (place->kind == NODE_COPY && place->size == destination->node->size && lcx_layout_is_contiguous(&destination->layout))
+    if (place->kind == NODE_COPY && place->size == destination->node->size &&
+        lcx_layout_is_contiguous(&destination->layout))
         return replace(context, destination, value);
     if (value->checks_indices) TRY(evaluate_checked(context, value->operands[0].node));
     TRY(lcx_open_gate(context, destination->node, &destination->layout, destination));

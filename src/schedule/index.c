@@ -27,14 +27,17 @@ static void require_width(Plan *plan, int64_t magnitude) {
 static Index declare(Plan *plan, Variable variable) {
     require_width(plan, variable.extent);
     int number = 0;
-    while (number < plan->variable_count && plan->variables[number].value != variable.value) number++;
+    while (number < plan->variable_count && plan->variables[number].value != variable.value)
+        number++;
     if (number == MAX_VARIABLES) lcx_plan_stop(plan, PLAN_FULL);
     if (variable.extent <= 1 || plan->outcome != PLAN_READY) return (Index){0};
     if (number == plan->variable_count) plan->variables[plan->variable_count++] = variable;
     return (Index){.strides = {1}, .variables = {(uint8_t)number}, .count = 1};
 }
 
-Index lcx_index_row(Plan *plan, int64_t rows) { return declare(plan, (Variable){VALUE_ROW, MOTION_STILL, FOLLOWS_ROW, rows}); }
+Index lcx_index_row(Plan *plan, int64_t rows) {
+    return declare(plan, (Variable){VALUE_ROW, MOTION_STILL, FOLLOWS_ROW, rows});
+}
 
 Index lcx_index_column(Plan *plan, int64_t columns) {
     Motion motion = plan->step.lanes > 1 ? MOTION_LINEAR : MOTION_STILL;
@@ -43,7 +46,8 @@ Index lcx_index_column(Plan *plan, int64_t columns) {
 
 unsigned lcx_index_follows(const Plan *plan, const Index *index) {
     unsigned follows = 0;
-    for (int term = 0; term < index->count; term++) follows |= variable_of(plan, index, term)->follows;
+    for (int term = 0; term < index->count; term++)
+        follows |= variable_of(plan, index, term)->follows;
     return follows;
 }
 
@@ -55,7 +59,8 @@ Index lcx_index_variable(Plan *plan, Value value, int64_t extent, const Index *s
 bool lcx_index_equal(const Index *a, const Index *b) {
     if (a->count != b->count || a->offset != b->offset) return false;
     for (int term = 0; term < a->count; term++)
-        if (a->variables[term] != b->variables[term] || a->strides[term] != b->strides[term]) return false;
+        if (a->variables[term] != b->variables[term] || a->strides[term] != b->strides[term])
+            return false;
     return true;
 }
 
@@ -80,7 +85,9 @@ Reach lcx_index_reach(const Plan *plan, const Index *index) {
 }
 
 static Value add_term(Plan *plan, Value sum, Value value, int64_t stride) {
-    if (stride != 1) value = EMIT(plan, CODE_INDEX_SCALE, TYPE_INDEX, INPUTS(value, lcx_index_parameter(plan, ROLE_STRIDE, stride)));
+    if (stride != 1)
+        value = EMIT(plan, CODE_INDEX_SCALE, TYPE_INDEX,
+                     INPUTS(value, lcx_index_parameter(plan, ROLE_STRIDE, stride)));
     return EMIT(plan, CODE_INDEX_ADD, TYPE_INDEX, INPUTS(sum, value));
 }
 
@@ -90,7 +97,8 @@ Value lcx_index_first(Plan *plan, const Index *index) {
     Value sum = lcx_index_parameter(plan, ROLE_OFFSET, index->offset);
     for (int term = 0; term < index->count; term++) {
         const Variable *variable = variable_of(plan, index, term);
-        if (variable->motion != MOTION_FREE) sum = add_term(plan, sum, variable->value, index->strides[term]);
+        if (variable->motion != MOTION_FREE)
+            sum = add_term(plan, sum, variable->value, index->strides[term]);
     }
     return sum;
 }
@@ -101,7 +109,8 @@ Value lcx_index_value(Plan *plan, const Index *index) {
     if (step != 0) sum = add_term(plan, sum, VALUE_LANE, step);
     for (int term = 0; term < index->count; term++) {
         const Variable *variable = variable_of(plan, index, term);
-        if (variable->motion == MOTION_FREE) sum = add_term(plan, sum, variable->value, index->strides[term]);
+        if (variable->motion == MOTION_FREE)
+            sum = add_term(plan, sum, variable->value, index->strides[term]);
     }
     return sum;
 }
@@ -110,7 +119,8 @@ Value lcx_index_value(Plan *plan, const Index *index) {
 static Index collapse(Plan *plan, Index index) {
     Range range = range_of(plan, &index);
     index.offset -= range.least;
-    Index single = lcx_index_variable(plan, lcx_index_value(plan, &index), range.greatest - range.least + 1, &index);
+    Index single = lcx_index_variable(plan, lcx_index_value(plan, &index),
+                                      range.greatest - range.least + 1, &index);
     single.offset = range.least;
     return single;
 }
@@ -132,7 +142,8 @@ void lcx_index_add(Plan *plan, Index *index, const Index *other, int64_t stride)
     for (int i = 0, j = 0; i < a.count || j < b.count;) {
         bool from_a = j == b.count || (i < a.count && a.variables[i] <= b.variables[j]);
         bool from_b = i == a.count || (j < b.count && b.variables[j] <= a.variables[i]);
-        put_term(index, from_a ? a.variables[i] : b.variables[j], (from_a ? a.strides[i] : 0) + (from_b ? stride * b.strides[j] : 0));
+        put_term(index, from_a ? a.variables[i] : b.variables[j],
+                 (from_a ? a.strides[i] : 0) + (from_b ? stride * b.strides[j] : 0));
         i += from_a;
         j += from_b;
     }
@@ -150,12 +161,15 @@ static bool stays_whole(const Plan *plan, const Index *index, int64_t length) {
 }
 
 static Index remainder_variable(Plan *plan, Value value, const Index *dividend, int64_t length) {
-    if (!stays_whole(plan, dividend, length)) return lcx_index_variable(plan, value, length, dividend);
-    return declare(plan, (Variable){value, MOTION_LINEAR, lcx_index_follows(plan, dividend), length});
+    if (!stays_whole(plan, dividend, length))
+        return lcx_index_variable(plan, value, length, dividend);
+    return declare(plan,
+                   (Variable){value, MOTION_LINEAR, lcx_index_follows(plan, dividend), length});
 }
 
 static Value dividend_value(Plan *plan, const Index *index, int64_t length) {
-    return stays_whole(plan, index, length) ? lcx_index_first(plan, index) : lcx_index_value(plan, index);
+    return stays_whole(plan, index, length) ? lcx_index_first(plan, index)
+                                            : lcx_index_value(plan, index);
 }
 
 /* Moves the whole multiples of `length` out of `index` and returns them, divided. What is left is
@@ -179,9 +193,12 @@ Index lcx_index_split(Plan *plan, Index *index, int64_t length) {
     int64_t greatest = range_of(plan, &rest).greatest;
     if (greatest < length) return rest;
     Value dividend = dividend_value(plan, &rest, length);
-    Value multiplier = lcx_index_parameter(plan, ROLE_MULTIPLIER, length), shift = lcx_index_parameter(plan, ROLE_SHIFT, length);
+    Value multiplier = lcx_index_parameter(plan, ROLE_MULTIPLIER, length),
+          shift = lcx_index_parameter(plan, ROLE_SHIFT, length);
     Value quotient = EMIT(plan, CODE_INDEX_DIVIDE, TYPE_INDEX, INPUTS(dividend, multiplier, shift));
-    Value remainder = EMIT(plan, CODE_INDEX_REMAINDER, TYPE_INDEX, INPUTS(dividend, quotient, lcx_index_parameter(plan, ROLE_LENGTH, length)));
+    Value remainder =
+        EMIT(plan, CODE_INDEX_REMAINDER, TYPE_INDEX,
+             INPUTS(dividend, quotient, lcx_index_parameter(plan, ROLE_LENGTH, length)));
     Index carried = lcx_index_variable(plan, quotient, greatest / length + 1, &rest);
     lcx_index_add(plan, index, &carried, 1);
     return remainder_variable(plan, remainder, &rest, length);
@@ -202,7 +219,8 @@ static Index wrap(Plan *plan, Index index, int64_t length) {
     int64_t greatest = range_of(plan, &index).greatest;
     if (greatest < length || greatest >= 2 * length) return lcx_index_split(plan, &index, length);
     Value value = dividend_value(plan, &index, length);
-    value = EMIT(plan, CODE_INDEX_WRAP, TYPE_INDEX, INPUTS(value, lcx_index_parameter(plan, ROLE_LENGTH, length)));
+    value = EMIT(plan, CODE_INDEX_WRAP, TYPE_INDEX,
+                 INPUTS(value, lcx_index_parameter(plan, ROLE_LENGTH, length)));
     return remainder_variable(plan, value, &index, length);
 }
 
@@ -213,7 +231,9 @@ Index lcx_index_confine(Plan *plan, Index index, int64_t length, lcl_pad_mode bo
     if (border == LCL_PAD_WRAP) return wrap(plan, index, length);
     bool reflects = border == LCL_PAD_REFLECT;
     if (reflects) index = wrap(plan, index, 2 * length - 2);
-    Value value = lcx_index_value(plan, &index), bound = lcx_index_parameter(plan, ROLE_LENGTH, reflects ? 2 * length - 2 : length - 1);
-    value = EMIT(plan, reflects ? CODE_INDEX_REFLECT : CODE_INDEX_CLAMP, TYPE_INDEX, INPUTS(value, bound));
+    Value value = lcx_index_value(plan, &index),
+          bound = lcx_index_parameter(plan, ROLE_LENGTH, reflects ? 2 * length - 2 : length - 1);
+    value = EMIT(plan, reflects ? CODE_INDEX_REFLECT : CODE_INDEX_CLAMP, TYPE_INDEX,
+                 INPUTS(value, bound));
     return lcx_index_variable(plan, value, length, &index);
 }

@@ -2,13 +2,16 @@
  * for the reasons in should_store. */
 #include "schedule/plan.h"
 
+#include <stdlib.h>
+
 /* About what it costs to store an element and load it again. */
 #define PASS_COST 12
 
 /* Computing the node where it is read would do its work several times over: in a stencil, which
  * reads it at several indices, or in a broadcast. */
 static bool is_repeated(const Plan *plan, const Node *node, const Index *index, int visits) {
-    if (node->notes.cost <= PASS_COST || !(lcx_index_follows(plan, index) & plan->looped)) return false;
+    if (node->notes.cost <= PASS_COST || !(lcx_index_follows(plan, index) & plan->looped))
+        return false;
     double extra = (double)plan->section_size * visits - (double)node->size;
     if (extra < 0.5 * (double)node->size) return false;
     return visits > 1 || extra * node->notes.cost > (double)plan->tuning->launch_cost;
@@ -23,7 +26,9 @@ static bool is_wanted_again(const Node *node) {
 }
 
 static bool should_store(const Plan *plan, const Node *node, const Index *index, int visits) {
-    if (node_is_broadcast(node) || (uint64_t)node_bytes(node) > plan->context->totals.memory_limit / 4) return false;
+    if (node_is_broadcast(node) ||
+        (uint64_t)node_bytes(node) > plan->context->totals.memory_limit / 4)
+        return false;
     return is_repeated(plan, node, index, visits) || is_wanted_again(node);
 }
 
@@ -42,17 +47,27 @@ static Index gathered_position(Plan *plan, Node *gather, const Index *index) {
     int64_t length = gather->axis.source_length;
     Operand *indices = &gather->operands[1];
     Value named = lcx_lower_operand(plan, indices, index);
-    Value bound = lcx_index_parameter(plan, ROLE_LENGTH, length), origin = lcx_index_parameter(plan, ROLE_OFFSET, gather->shift);
-    Value checked = EMIT(plan, CODE_INDEX_CHECK, TYPE_INDEX, INPUTS(named, bound, origin, lcx_memory_parameter(plan, ROLE_FAULT, NULL)));
+    Value bound = lcx_index_parameter(plan, ROLE_LENGTH, length),
+          origin = lcx_index_parameter(plan, ROLE_OFFSET, gather->shift);
+    Value checked =
+        EMIT(plan, CODE_INDEX_CHECK, TYPE_INDEX,
+             INPUTS(named, bound, origin, lcx_memory_parameter(plan, ROLE_FAULT, NULL)));
     return lcx_index_variable(plan, checked, length, index);
+}
+
+static void note_stencil(Plan *plan, int64_t columns) {
+    int64_t *noted = &plan->traffic.stencil;
+    if (plan->section_size % columns == 0 && (*noted == 0 || columns < *noted)) *noted = columns;
 }
 
 /* Where a shift or gather reads its first operand. */
 static Index move_along_axis(Plan *plan, Node *node, const Index *index) {
     const Axis *axis = &node->axis;
     read_partly(plan, node->operands[0].node);
+    if (node->kind == NODE_SHIFT && axis->inner > 1) note_stencil(plan, axis->inner);
     Index outer = *index, inner = lcx_index_split(plan, &outer, axis->inner), position = outer;
-    if (node->size > axis->length * axis->inner) position = lcx_index_split(plan, &outer, axis->length);
+    if (node->size > axis->length * axis->inner)
+        position = lcx_index_split(plan, &outer, axis->length);
     else outer = (Index){0};
     if (node->kind == NODE_GATHER) {
         position = gathered_position(plan, node, index);
@@ -64,17 +79,22 @@ static Index move_along_axis(Plan *plan, Node *node, const Index *index) {
     return lcx_index_join(plan, &outer, axis->inner, &inner);
 }
 
-/* Notes a layout that walks memory by some axis other than its last. */
-static void note_transposition(Plan *plan, const Layout *layout) {
+/* Notes a layout that walks memory by some axis other than its last, or that is one of several
+ * windows on the same rows. */
+static void note_layout(Plan *plan, const Operand *operand) {
+    const Layout *layout = &operand->layout;
     int last = layout->ndim - 1;
-    if (last < 1 || llabs(layout->strides[last]) < 8 || layout_size(layout) != plan->section_size) return;
-    for (int axis = 0; axis < last; axis++)
+    if (last < 1 || layout_size(layout) != plan->section_size) return;
+    if (layout->strides[last] == 1 && layout->strides[last - 1] != 0 &&
+        operand->node->notes.section == plan->section)
+        note_stencil(plan, layout->shape[last]);
+    for (int axis = 0; axis < last && llabs(layout->strides[last]) >= 8; axis++)
         if (llabs(layout->strides[axis]) == 1 && layout->shape[axis] >= 8)
             plan->traffic.transposed = lcx_layout_span(layout, axis + 1, layout->ndim);
 }
 
 static Index through_operand(Plan *plan, const Operand *operand, const Index *index) {
-    note_transposition(plan, &operand->layout);
+    note_layout(plan, operand);
     return lcx_index_through(plan, index, &operand->layout);
 }
 
@@ -94,8 +114,10 @@ static Value lower_fold(Plan *plan, Node *node, const Index *index) {
 
 static Value lower_operation(Plan *plan, Node *node, const Index *index) {
     Value inputs[MAX_OPERANDS] = {0};
-    for (int n = 0; n < node->operand_count; n++) inputs[n] = lcx_lower_operand(plan, &node->operands[n], index);
-    if (node->kind == NODE_POISSON) return EMIT(plan, CODE_RANDOM_POISSON, node->dtype, INPUTS(inputs[0], inputs[1]));
+    for (int n = 0; n < node->operand_count; n++)
+        inputs[n] = lcx_lower_operand(plan, &node->operands[n], index);
+    if (node->kind == NODE_POISSON)
+        return EMIT(plan, CODE_RANDOM_POISSON, node->dtype, INPUTS(inputs[0], inputs[1]));
     return node->kind == NODE_COPY ? inputs[0] : lcx_emit_operation(plan, node->operation, inputs);
 }
 
@@ -136,14 +158,17 @@ static Value lower(Plan *plan, Node *node, const Index *index, bool is_goal) {
     for (int visit = node->notes.visit; visit >= 0; visit = plan->visits[visit].previous)
         if (lcx_index_equal(&plan->visits[visit].index, index)) return plan->visits[visit].value;
     if (node->result) return remember(plan, node, index, lcx_load(plan, node, index));
-    if (!is_goal && should_store(plan, node, index, node->notes.visits + 1)) return need(plan, node);
+    if (!is_goal && should_store(plan, node, index, node->notes.visits + 1))
+        return need(plan, node);
     return remember(plan, node, index, compute(plan, node, index));
 }
 
 Value lcx_lower_operand(Plan *plan, Operand *operand, const Index *index) {
     Node *source = operand->node;
-    if (!source) return EMIT(plan, CODE_SCALAR, operand->dtype, INPUTS(lcx_scalar_parameter(plan, operand)));
-    if (source->checks_indices && lcx_layout_distinct(&operand->layout) < source->size) read_partly(plan, source);
+    if (!source)
+        return EMIT(plan, CODE_SCALAR, operand->dtype, INPUTS(lcx_scalar_parameter(plan, operand)));
+    if (source->checks_indices && lcx_layout_distinct(&operand->layout) < source->size)
+        read_partly(plan, source);
     Index at = through_operand(plan, operand, index);
     return lcx_emit_cast(plan, lower(plan, source, &at, false), operand->dtype);
 }

@@ -30,23 +30,28 @@ Value lcx_emit(Plan *plan, Instruction instruction) {
     if (step->instruction_count == MAX_INSTRUCTIONS) lcx_plan_stop(plan, PLAN_FULL);
     if (plan->outcome != PLAN_READY) return 0;
     for (int n = 0; n < instruction.input_count; n++)
-        instruction.form = (uint8_t)larger(instruction.form, step_form(step, instruction.inputs[n]));
+        instruction.form =
+            (uint8_t)larger(instruction.form, step_form(step, instruction.inputs[n]));
     /* Many loads share the same index arithmetic. Other values are shared through their nodes. */
     if (instruction.type == TYPE_INDEX)
         for (int n = plan->section_start; n < step->instruction_count; n++)
-            if (memcmp(&step->instructions[n], &instruction, sizeof instruction) == 0) return (Value)n;
+            if (memcmp(&step->instructions[n], &instruction, sizeof instruction) == 0)
+                return (Value)n;
     step->instructions[step->instruction_count] = instruction;
     return step->instruction_count++;
 }
 
-static lcl_dtype dtype_of(const Plan *plan, Value value) { return plan->step.instructions[value].type; }
+static lcl_dtype dtype_of(const Plan *plan, Value value) {
+    return plan->step.instructions[value].type;
+}
 
 Value lcx_emit_operation(Plan *plan, lcl_operation operation, const Value *inputs) {
     if (plan->outcome != PLAN_READY) return 0;
     int arity = lcx_operations[operation].arity;
     lcl_dtype dtype = dtype_of(plan, inputs[arity - 1]);
     if (dtype == LCL_BOOL && operation == LCL_ADD) operation = LCL_BIT_OR;
-    Instruction instruction = {CODE_OPERATION, lcx_result_dtype(operation, dtype), .detail = operation, .operand_type = dtype, .input_count = arity};
+    Instruction instruction = {CODE_OPERATION, lcx_result_dtype(operation, dtype),
+                               .detail = operation, .operand_type = dtype, .input_count = arity};
     memcpy(instruction.inputs, inputs, arity * sizeof *inputs);
     return lcx_emit(plan, instruction);
 }
@@ -66,7 +71,9 @@ static Value parameter(Plan *plan, Source source, Parameter declared, Argument a
     Step *step = &plan->step;
     int n = 0;
     for (const Source *old = plan->sources; n < step->parameter_count; n++, old++)
-        if (old->role == source.role && old->number == source.number && old->origin == source.origin) break;
+        if (old->role == source.role && old->number == source.number &&
+            old->origin == source.origin)
+            break;
     if (n == MAX_PARAMETERS) {
         lcx_plan_stop(plan, PLAN_FULL);
     } else if (n == step->parameter_count) {
@@ -88,24 +95,33 @@ int64_t lcx_plan_multiplier(const Plan *plan, int64_t divisor) {
 }
 
 Value lcx_index_parameter(Plan *plan, Role role, int64_t number) {
-    int64_t passed = role == ROLE_MULTIPLIER ? lcx_plan_multiplier(plan, number) : role == ROLE_SHIFT ? log2_up(number) : number;
-    return parameter(plan, (Source){role, number, NULL}, (Parameter){TYPE_INDEX, PASS_SCALAR}, index_argument(plan, passed));
+    int64_t passed = role == ROLE_MULTIPLIER ? lcx_plan_multiplier(plan, number)
+                     : role == ROLE_SHIFT    ? log2_up(number)
+                                             : number;
+    return parameter(plan, (Source){role, number, NULL}, (Parameter){TYPE_INDEX, PASS_SCALAR},
+                     index_argument(plan, passed));
 }
 
 Value lcx_scalar_parameter(Plan *plan, Operand *operand) {
     Argument argument = {.bytes = (unsigned)lcl_dtype_size(operand->dtype)};
     memcpy(&argument.as.bits, &operand->scalar, sizeof operand->scalar);
-    return parameter(plan, (Source){ROLE_SCALAR, 0, operand}, (Parameter){operand->dtype, PASS_SCALAR}, argument);
+    return parameter(plan, (Source){ROLE_SCALAR, 0, operand},
+                     (Parameter){operand->dtype, PASS_SCALAR}, argument);
 }
 
 Value lcx_memory_parameter(Plan *plan, Role role, Node *node) {
-    Parameter declared = {node ? node->dtype : LCL_INT64, role == ROLE_INPUT ? PASS_INPUT : PASS_OUTPUT};
+    Parameter declared = {node ? node->dtype : LCL_INT64,
+                          role == ROLE_INPUT ? PASS_INPUT : PASS_OUTPUT};
     return parameter(plan, (Source){role, 0, node}, declared, (Argument){0});
 }
 
-void lcx_plan_pass(Plan *plan, int64_t number) { plan->arguments[plan->argument_count++] = index_argument(plan, number); }
+void lcx_plan_pass(Plan *plan, int64_t number) {
+    plan->arguments[plan->argument_count++] = index_argument(plan, number);
+}
 
-int lcx_plan_lanes(const Plan *plan) { return plan->tuning->gpu_shape ? 16 / plan->survey.widest : CPU_LANES; }
+int lcx_plan_lanes(const Plan *plan) {
+    return plan->tuning->gpu_shape ? 16 / plan->survey.widest : CPU_LANES;
+}
 
 /* A pack that is not one access spreads each of a warp's accesses over more cache lines. That is
  * worth it for a few loads beside aligned ones, and never for a store. */
@@ -117,5 +133,5 @@ bool lcx_plan_wants_one_lane(const Plan *plan) {
 
 int lcx_plan_unroll(const Plan *plan, int most) {
     int64_t cost = larger(plan->survey.cost, plan->step.instruction_count / 2) * plan->step.lanes;
-    return (int)smaller(most, power_of_two_down(knob("K_BUDGET", 768) / larger(cost, 1)));
+    return (int)smaller(most, power_of_two_down(768 / larger(cost, 1)));
 }

@@ -10,7 +10,6 @@
 #include "schedule/index.h"
 #include "schedule/schedule.h"
 #include "schedule/survey.h"
-#include "schedule/knob.h"
 
 #define MAX_VISITS 1024
 
@@ -32,8 +31,16 @@ typedef enum {
 
 /* Index parameters of one role and value are shared, as are the others of one origin. */
 typedef enum {
-    ROLE_OFFSET, ROLE_STRIDE, ROLE_LENGTH, ROLE_MULTIPLIER, ROLE_SHIFT,
-    ROLE_SCALAR, ROLE_INPUT, ROLE_OUTPUT, ROLE_IN_PLACE, ROLE_FAULT
+    ROLE_OFFSET,
+    ROLE_STRIDE,
+    ROLE_LENGTH,
+    ROLE_MULTIPLIER,
+    ROLE_SHIFT,
+    ROLE_SCALAR,
+    ROLE_INPUT,
+    ROLE_OUTPUT,
+    ROLE_IN_PLACE,
+    ROLE_FAULT
 } Role;
 
 typedef struct {
@@ -52,10 +59,11 @@ typedef struct {
 
 /* What the loads and stores of a plan look like, for choosing between plans. */
 typedef struct {
-    int packed;             /* whole packs, aligned on a GPU */
-    int scattered;          /* loads that go lane by lane */
+    int packed;    /* whole packs, aligned on a GPU */
+    int scattered; /* loads that go lane by lane */
     int scattered_stores;
-    int64_t transposed;     /* columns after which a strided operand moves on by one, or 0 */
+    int64_t transposed; /* columns after which a strided operand moves on by one, or 0 */
+    int64_t stencil;    /* columns after which a load comes back to what another read, or 0 */
 } Traffic;
 
 /* A reduction or scan that the step computes, and where its State starts. */
@@ -111,13 +119,15 @@ void lcx_plan_section(Plan *plan, Section section, int stage, int64_t size);
 /* Appends an instruction. Its form is raised to the latest of its inputs'. */
 Value lcx_emit(Plan *plan, Instruction instruction);
 
-#define INPUTS(...) .input_count = sizeof((Value[]){__VA_ARGS__}) / sizeof(Value), .inputs = {__VA_ARGS__}
+#define INPUTS(...) \
+    .input_count = sizeof((Value[]){__VA_ARGS__}) / sizeof(Value), .inputs = {__VA_ARGS__}
 #define EMIT(plan, ...) lcx_emit(plan, (Instruction){.code = __VA_ARGS__})
 
 /* An operation on values that have the type it computes in. */
 Value lcx_emit_operation(Plan *plan, lcl_operation operation, const Value *inputs);
 
-#define OPERATE(plan, operation, ...) lcx_emit_operation(plan, operation, (const Value[MAX_OPERANDS]){__VA_ARGS__})
+#define OPERATE(plan, operation, ...) \
+    lcx_emit_operation(plan, operation, (const Value[MAX_OPERANDS]){__VA_ARGS__})
 
 Value lcx_emit_cast(Plan *plan, Value value, lcl_dtype dtype);
 
@@ -135,7 +145,9 @@ void lcx_plan_pass(Plan *plan, int64_t number);
 /* For dividing by `divisor` as index_divide does. */
 int64_t lcx_plan_multiplier(const Plan *plan, int64_t divisor);
 
-static inline lcl_dtype plan_index_dtype(const Plan *plan) { return plan->wide ? LCL_UINT64 : LCL_UINT32; }
+static inline lcl_dtype plan_index_dtype(const Plan *plan) {
+    return plan->wide ? LCL_UINT64 : LCL_UINT32;
+}
 
 /* How many lanes a pack has, unless its traffic turns out to want one. */
 int lcx_plan_lanes(const Plan *plan);
@@ -192,9 +204,9 @@ int64_t lcx_fold_state_bytes(const Plan *plan);
 /* run.c: launching */
 
 typedef struct {
-    int64_t groups[2];     /* of each launch, or 0 to skip it */
-    bool phased;           /* the kernel takes scratch memory and a flag last */
-    int flagged;           /* the launch in which that flag is set */
+    int64_t groups[2]; /* of each launch, or 0 to skip it */
+    bool phased;       /* the kernel takes scratch memory and a flag last */
+    int flagged;       /* the launch in which that flag is set */
     int64_t scratch_bytes;
     bool clear_scratch;
 } Launches;

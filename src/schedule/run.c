@@ -18,7 +18,8 @@ typedef struct {
 
 static lcl_status take_buffer(lcl_context *context, Buffer **buffer, size_t bytes, bool cleared) {
     if (!(*buffer = lcx_pool_take(context, bytes))) return lcx_failure();
-    return cleared ? context_driver(context)->clear(context->queue, (*buffer)->memory, bytes) : LCL_OK;
+    return cleared ? context_driver(context)->clear(context->queue, (*buffer)->memory, bytes)
+                   : LCL_OK;
 }
 
 static lcl_status bind(Run *run, int parameter) {
@@ -30,7 +31,8 @@ static lcl_status bind(Run *run, int parameter) {
         TRY(take_buffer(plan->context, &run->fault_word, sizeof(Fault), true));
         *memory = run->fault_word->memory;
     } else if (source->role == ROLE_OUTPUT) {
-        Storage *storage = run->outputs[parameter] = lcx_storage_create(plan->context, (size_t)node_bytes(node));
+        Storage *storage = run->outputs[parameter] =
+            lcx_storage_create(plan->context, (size_t)node_bytes(node));
         if (!storage) return lcx_failure();
         run->output_count++;
         *memory = storage->buffer->memory;
@@ -47,13 +49,15 @@ static lcl_status launch(Run *run, Kernel *kernel, const Launches *launches) {
     Plan *plan = run->plan;
     lcl_context *context = plan->context;
     if (launches->scratch_bytes > 0)
-        TRY(take_buffer(context, &run->scratch, (size_t)launches->scratch_bytes, launches->clear_scratch));
+        TRY(take_buffer(context, &run->scratch, (size_t)launches->scratch_bytes,
+                        launches->clear_scratch));
     Argument *last = &plan->arguments[plan->argument_count];
     last[0] = (Argument){{run->scratch ? run->scratch->memory : NULL}, 0};
     for (int n = 0; n < 2; n++) {
         if (launches->groups[n] == 0) continue;
         last[1] = (Argument){{.bits = n == launches->flagged}, sizeof(int32_t)};
-        TRY(context_driver(context)->launch(context->queue, kernel, plan->arguments, plan->argument_count + 2 * launches->phased,
+        TRY(context_driver(context)->launch(context->queue, kernel, plan->arguments,
+                                            plan->argument_count + 2 * launches->phased,
                                             (size_t)launches->groups[n], plan->step.group));
         context->totals.launches++;
     }
@@ -70,7 +74,8 @@ static lcl_status execute(Run *run, const Launches *launches) {
     }
     TRY(launch(run, kernel, launches));
     if (!run->fault_word || run->fault.happened || run->output_count == 0) return LCL_OK;
-    return context_driver(context)->read(context->queue, run->fault_word->memory, 0, &run->fault, sizeof run->fault);
+    return context_driver(context)->read(context->queue, run->fault_word->memory, 0, &run->fault,
+                                         sizeof run->fault);
 }
 
 /* Filling one output can free the graph beneath it, with other outputs in it, so they are held. */
@@ -93,15 +98,19 @@ static void deliver(Run *run) {
 static lcl_status describe(Plan *plan, const Launches *launches) {
     char *source = lcx_source(&plan->step, plan->tuning);
     if (!source) return lcx_failure();
-    lcx_text_add(plan->explanation, "/* Kernel %d: %s", ++plan->explained, plan->step.skeleton->name);
+    lcx_text_add(plan->explanation, "/* Kernel %d: %s", ++plan->explained,
+                 plan->step.skeleton->name);
     for (int n = 0; n < plan->step.parameter_count; n++) {
         Role role = plan->sources[n].role;
         Node *node = plan->sources[n].origin;
         if (role != ROLE_INPUT && role != ROLE_OUTPUT) continue;
-        lcx_text_add(plan->explanation, "\n * %s %" PRId64 " %s", role == ROLE_INPUT ? "reads" : "writes", node->size, lcl_dtype_name(node->dtype));
+        lcx_text_add(plan->explanation, "\n * %s %" PRId64 " %s",
+                     role == ROLE_INPUT ? "reads" : "writes", node->size,
+                     lcl_dtype_name(node->dtype));
         if (role == ROLE_OUTPUT) node->result = &lcx_pretended_result;
     }
-    lcx_text_add(plan->explanation, "\n * launches: %d */\n%s\n", (launches->groups[0] > 0) + (launches->groups[1] > 0), source);
+    lcx_text_add(plan->explanation, "\n * launches: %d */\n%s\n",
+                 (launches->groups[0] > 0) + (launches->groups[1] > 0), source);
     free(source);
     return LCL_OK;
 }

@@ -21,6 +21,7 @@ lcl_status lcx_write(lcl_context *context, Node *place, Node *value, bool adding
 
 /* The gate that every write passes. It evaluates `node`, and moves the operands that read any of
  * `region` to a copy, all but `spared`. */
-lcl_status lcx_open_gate(lcl_context *context, Node *node, const Layout *region, const Operand *spared);
+lcl_status lcx_open_gate(lcl_context *context, Node *node, const Layout *region,
+                         const Operand *spared);
 
 #endif

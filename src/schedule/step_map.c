@@ -3,7 +3,8 @@
 #include "schedule/plan.h"
 
 enum { WIDTH, UNROLL, ALONE };
-static const Skeleton skeleton = {"map", {lcx_map_gpu_cl}, {lcx_map_cpu_cl}, {"WIDTH", "UNROLL", "ALONE"}};
+static const Skeleton skeleton = {
+    "map", {lcx_map_gpu_cl}, {lcx_map_cpu_cl}, {"WIDTH", "UNROLL", "ALONE"}};
 
 typedef struct {
     Node *goals[MAX_GOALS];
@@ -11,12 +12,14 @@ typedef struct {
     Node *place; /* of a write, whose one goal is the value */
     bool adding;
     int64_t rows, columns;
+    bool transposes;
 } Map;
 
 static void lower_write(Plan *plan, const Map *map, const Index *index) {
     Value value = lcx_lower_operand(plan, &map->goals[0]->operands[0], index);
     Index at = lcx_locate(plan, map->place, index);
-    lcx_store(plan, lcx_memory_parameter(plan, ROLE_IN_PLACE, map->place->operands[0].node), &at, value, map->adding);
+    lcx_store(plan, lcx_memory_parameter(plan, ROLE_IN_PLACE, map->place->operands[0].node), &at,
+              value, map->adding);
 }
 
 static void lower_map(Plan *plan, const Map *map, int lanes) {
@@ -25,28 +28,32 @@ static void lower_map(Plan *plan, const Map *map, int lanes) {
     Index row = lcx_index_row(plan, map->rows), column = lcx_index_column(plan, map->columns);
     Index index = lcx_index_join(plan, &row, map->columns, &column);
     if (map->place) lower_write(plan, map, &index);
-    else for (int n = 0; n < map->goal_count; n++) lcx_lower_output(plan, map->goals[n], &index);
+    else
+        for (int n = 0; n < map->goal_count; n++) lcx_lower_output(plan, map->goals[n], &index);
 }
 
-/* One long row serves best, unless something is transposed and tiles have to follow it. */
+/* One long row serves best, unless tiles can follow a transposition or share a stencil's rows. */
 static void choose_geometry(Plan *plan, Map *map) {
-    lower_map(plan, map, lcx_plan_lanes(plan));
-    int64_t columns = plan->traffic.transposed;
-    if (plan->outcome == PLAN_READY && columns >= 16 && map->columns >= plan->tuning->grain) {
+    int lanes = lcx_plan_lanes(plan);
+    lower_map(plan, map, lanes);
+    map->transposes = plan->traffic.transposed >= 16;
+    int64_t columns = map->transposes ? plan->traffic.transposed : plan->traffic.stencil;
+    bool shares_rows = columns >= 256 && (columns % lanes == 0 || !plan->tuning->gpu_shape);
+    if (plan->outcome == PLAN_READY && map->columns >= plan->tuning->grain &&
+        (map->transposes || shares_rows)) {
         map->rows = map->columns / columns;
         map->columns = columns;
-        lower_map(plan, map, lcx_plan_lanes(plan));
-        if (columns % plan->step.lanes == 0 && !plan->traffic.scattered_stores) return;
+        lower_map(plan, map, lanes);
+        if (!plan->traffic.scattered_stores) return;
     }
     if (lcx_plan_wants_one_lane(plan)) lower_map(plan, map, 1);
 }
 
 static int64_t pass_gpu_geometry(Plan *plan, const Map *map, bool alone) {
     Step *step = &plan->step;
-    bool tiled = map->rows > 1;
-    int width = tiled ? (step->lanes == 1 ? knob("K_TWIDTH1", 8) : knob("K_TWIDTH", 4)) : step->group;
-    int unroll = lcx_plan_unroll(plan, tiled ? knob("K_TUNROLL", 4) : step->lanes == 1 ? knob("K_MUNROLL1", 4) : knob("K_MUNROLL", 1));
-    step->settings[WIDTH] = width;
+    int width = map->rows == 1 ? step->group : map->transposes ? 8 : 64;
+    int unroll = lcx_plan_unroll(plan, step->lanes == 1 ? 4 : map->rows > 1 ? 2 : 1);
+    step->settings[WIDTH] = width = (int)smaller(width, step->group / (map->rows == 1 ? 1 : 2));
     step->settings[UNROLL] = unroll;
     int64_t across = divide_up(map->columns, (int64_t)width * unroll * step->lanes);
     lcx_plan_pass(plan, across);
@@ -54,8 +61,11 @@ static int64_t pass_gpu_geometry(Plan *plan, const Map *map, bool alone) {
 }
 
 static int64_t pass_cpu_geometry(Plan *plan, const Map *map, bool alone) {
-    int64_t tile_rows = map->rows > 1 ? knob("K_TROWS", 64) : 1;
-    int64_t tile_columns = map->rows > 1 ? knob("K_TCOLS", 64) : alone ? map->columns : plan->tuning->grain;
+    bool square = map->transposes && map->rows > 1;
+    int64_t tile_columns = square  ? 64
+                           : alone ? map->columns
+                                   : smaller(plan->tuning->grain, map->columns);
+    int64_t tile_rows = square ? 64 : divide_up(plan->tuning->grain, tile_columns);
     int64_t across = divide_up(map->columns, tile_columns);
     lcx_plan_pass(plan, across);
     lcx_plan_pass(plan, tile_rows);
@@ -66,7 +76,8 @@ static int64_t pass_cpu_geometry(Plan *plan, const Map *map, bool alone) {
 /* A CPU adds faster on one core than with atomics, and some GPUs have none of 64 bits. */
 static bool adds_alone(const Plan *plan, const Map *map) {
     if (!map->adding) return false;
-    return !plan->tuning->gpu_shape || (lcl_dtype_size(map->place->dtype) == 8 && !plan->tuning->atomics64);
+    return !plan->tuning->gpu_shape ||
+           (lcl_dtype_size(map->place->dtype) == 8 && !plan->tuning->atomics64);
 }
 
 static lcl_status run_map(Plan *plan, Map *map) {
@@ -77,7 +88,8 @@ static lcl_status run_map(Plan *plan, Map *map) {
     plan->step.settings[ALONE] = alone;
     lcx_plan_pass(plan, map->rows);
     lcx_plan_pass(plan, map->columns);
-    int64_t groups = plan->tuning->gpu_shape ? pass_gpu_geometry(plan, map, alone) : pass_cpu_geometry(plan, map, alone);
+    int64_t groups = plan->tuning->gpu_shape ? pass_gpu_geometry(plan, map, alone)
+                                             : pass_cpu_geometry(plan, map, alone);
     return lcx_plan_run(plan, &(Launches){.groups = {groups}});
 }
 
@@ -86,7 +98,9 @@ lcl_status lcx_step_map(Plan *plan) {
     Map map = {.rows = 1};
     for (int n = 0; n < plan->survey.goal_count; n++) {
         Node *goal = plan->survey.goals[n];
-        if (goal->notes.folds || (map.goal_count > 0 && (goal->size != map.columns || plan->ambition == FUSE_ALONE))) continue;
+        if (goal->notes.folds ||
+            (map.goal_count > 0 && (goal->size != map.columns || plan->ambition == FUSE_ALONE)))
+            continue;
         map.goals[map.goal_count++] = goal;
         map.columns = goal->size;
     }
@@ -94,5 +108,5 @@ lcl_status lcx_step_map(Plan *plan) {
 }
 
 lcl_status lcx_step_write(Plan *plan, Node *place, Node *value, bool adding) {
-    return run_map(plan, &(Map){{value}, 1, place, adding, 1, place->size});
+    return run_map(plan, &(Map){{value}, 1, place, adding, .rows = 1, .columns = place->size});
 }

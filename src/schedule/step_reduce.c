@@ -3,8 +3,11 @@
 #include "schedule/plan.h"
 
 enum { ACROSS, STORES, TEAM, UNROLL, TAIL, FITS, MAX_BLOCK };
-static const Skeleton skeleton = {"reduce", {lcx_group_cl, lcx_stages_cl, lcx_reduce_gpu_cl}, {lcx_lanes_cl, lcx_stages_cl, lcx_reduce_cpu_cl},
-                                  {"ACROSS", "STORES", "TEAM", "UNROLL", "TAIL", "FITS", "MAX_BLOCK"}};
+static const Skeleton skeleton = {
+    "reduce",
+    {lcx_group_cl, lcx_stages_cl, lcx_reduce_gpu_cl},
+    {lcx_lanes_cl, lcx_stages_cl, lcx_reduce_cpu_cl},
+    {"ACROSS", "STORES", "TEAM", "UNROLL", "TAIL", "FITS", "MAX_BLOCK"}};
 
 typedef struct {
     int64_t results, length, inner;
@@ -24,14 +27,16 @@ typedef struct {
 /* Whether a row will still be in a cache when it is read again, and needs no splitting. */
 static bool rows_stay_on_chip(const Plan *plan, const Reduction *reduction) {
     if (plan->ambition != FUSE_ALL || reduction->inner != 1) return false;
-    return reduction->length <= (reduction->results >= plan->tuning->groups / 2 ? 1 << 16 : 1 << 14);
+    return reduction->length <=
+           (reduction->results >= plan->tuning->groups / 2 ? 1 << 16 : 1 << 14);
 }
 
 static int stage_after(const Reduction *reduction, uint64_t beneath) {
     int stage = 0;
     for (int n = 0; n < reduction->folding_count; n++) {
         const Folding *earlier = &reduction->foldings[n];
-        if (!(earlier->node->notes.folds & ~beneath)) stage = (int)larger(stage, earlier->stage + 1);
+        if (!(earlier->node->notes.folds & ~beneath))
+            stage = (int)larger(stage, earlier->stage + 1);
     }
     return stage;
 }
@@ -43,8 +48,9 @@ static uint64_t gather_siblings(const Plan *plan, Reduction *reduction) {
     int fields = 0;
     for (int n = 0; n < survey->fold_count && !(taken && plan->ambition == FUSE_ALONE); n++) {
         Node *node = survey->folds[n];
-        if (node->kind != NODE_REDUCE || node->size != reduction->results || node->axis.length != reduction->length ||
-            node->axis.inner != reduction->inner || survey->beneath[n] & ~usable || fields + lcx_fold_field_count(node) > MAX_FIELDS)
+        if (node->kind != NODE_REDUCE || node->size != reduction->results ||
+            node->axis.length != reduction->length || node->axis.inner != reduction->inner ||
+            survey->beneath[n] & ~usable || fields + lcx_fold_field_count(node) > MAX_FIELDS)
             continue;
         int stage = stage_after(reduction, survey->beneath[n]);
         reduction->foldings[reduction->folding_count++] = (Folding){.node = node, .stage = stage};
@@ -61,19 +67,24 @@ static void gather_consumers(const Plan *plan, Reduction *reduction, uint64_t ta
         Node *goal = plan->survey.goals[n];
         if (!goal->notes.folds || goal->notes.folds & ~taken) continue;
         if (goal->size == reduction->results) {
-            if (goal->kind != NODE_REDUCE || lcx_is_unrolled(goal)) reduction->finished[reduction->finished_count++] = goal;
-        } else if (goal->size == reduction->results * reduction->length && rows_stay_on_chip(plan, reduction)) {
+            if (goal->kind != NODE_REDUCE || lcx_is_unrolled(goal))
+                reduction->finished[reduction->finished_count++] = goal;
+        } else if (goal->size == reduction->results * reduction->length &&
+                   rows_stay_on_chip(plan, reduction)) {
             reduction->stored[reduction->stored_count++] = goal;
         }
     }
 }
 
 /* Starts a section over every element, and returns its index. */
-static Index begin_elements(Plan *plan, const Reduction *reduction, Section section, int stage, Index *position) {
+static Index begin_elements(Plan *plan, const Reduction *reduction, Section section, int stage,
+                            Index *position) {
     lcx_plan_section(plan, section, stage, reduction->results * reduction->length);
     plan->looped = reduction->across ? FOLLOWS_ROW : FOLLOWS_COLUMN;
-    plan->folded_at = reduction->across ? lcx_index_column(plan, reduction->results) : lcx_index_row(plan, reduction->results);
-    *position = reduction->across ? lcx_index_row(plan, reduction->length) : lcx_index_column(plan, reduction->length);
+    plan->folded_at = reduction->across ? lcx_index_column(plan, reduction->results)
+                                        : lcx_index_row(plan, reduction->results);
+    *position = reduction->across ? lcx_index_row(plan, reduction->length)
+                                  : lcx_index_column(plan, reduction->length);
     return lcx_index_join(plan, &plan->folded_at, reduction->length, position);
 }
 
@@ -81,29 +92,37 @@ static Index begin_elements(Plan *plan, const Reduction *reduction, Section sect
 static void lower_finish(Plan *plan, const Reduction *reduction) {
     lcx_plan_section(plan, SECTION_FINISH, 0, reduction->results);
     plan->looped = 0;
-    plan->folded_at = reduction->across ? lcx_index_column(plan, reduction->results) : lcx_index_row(plan, reduction->results);
-    for (int n = 0; n < reduction->folding_count; n++) lcx_lower_output(plan, reduction->foldings[n].node, &plan->folded_at);
-    for (int n = 0; n < reduction->finished_count; n++) lcx_lower_output(plan, reduction->finished[n], &plan->folded_at);
+    plan->folded_at = reduction->across ? lcx_index_column(plan, reduction->results)
+                                        : lcx_index_row(plan, reduction->results);
+    for (int n = 0; n < reduction->folding_count; n++)
+        lcx_lower_output(plan, reduction->foldings[n].node, &plan->folded_at);
+    for (int n = 0; n < reduction->finished_count; n++)
+        lcx_lower_output(plan, reduction->finished[n], &plan->folded_at);
 }
 
 static void lower_reduction(Plan *plan, const Reduction *reduction, int lanes) {
     lcx_plan_begin(plan, &skeleton, lanes);
-    for (int n = 0; n < reduction->folding_count; n++) lcx_fold_add(plan, reduction->foldings[n].node, reduction->foldings[n].stage);
+    for (int n = 0; n < reduction->folding_count; n++)
+        lcx_fold_add(plan, reduction->foldings[n].node, reduction->foldings[n].stage);
     lcx_fold_define(plan);
     Index position;
     for (int stage = 0; stage < reduction->stages; stage++) {
         Index index = begin_elements(plan, reduction, SECTION_LOAD, stage, &position);
         for (int n = 0; n < plan->folding_count; n++)
-            if (plan->foldings[n].stage == stage) lcx_fold_load(plan, &plan->foldings[n], &index, &position);
+            if (plan->foldings[n].stage == stage)
+                lcx_fold_load(plan, &plan->foldings[n], &index, &position);
     }
     if (reduction->stored_count > 0) {
         Index index = begin_elements(plan, reduction, SECTION_STORE, 0, &position);
-        for (int n = 0; n < reduction->stored_count; n++) lcx_lower_output(plan, reduction->stored[n], &index);
+        for (int n = 0; n < reduction->stored_count; n++)
+            lcx_lower_output(plan, reduction->stored[n], &index);
     }
     lower_finish(plan, reduction);
 }
 
-static bool rereads(const Reduction *reduction) { return reduction->stages > 1 || reduction->stored_count > 0; }
+static bool rereads(const Reduction *reduction) {
+    return reduction->stages > 1 || reduction->stored_count > 0;
+}
 
 /* Relative time. A CPU pays for the lanes that a short run leaves idle. */
 static double estimate(const Plan *plan, const Reduction *reduction) {
@@ -119,7 +138,8 @@ static void choose_direction(Plan *plan, Reduction *reduction) {
     reduction->across = reduction->inner > 1;
     lower_reduction(plan, reduction, lanes);
     double first = estimate(plan, reduction);
-    if (plan->outcome == PLAN_READY && first > 1 + plan->traffic.packed && !rereads(reduction) && reduction->results > 1) {
+    if (plan->outcome == PLAN_READY && first > 1 + plan->traffic.packed && !rereads(reduction) &&
+        reduction->results > 1) {
         reduction->across = !reduction->across;
         lower_reduction(plan, reduction, lanes);
         if (plan->outcome != PLAN_READY || estimate(plan, reduction) >= first) {
@@ -132,53 +152,63 @@ static void choose_direction(Plan *plan, Reduction *reduction) {
 
 /* A span that gives the device enough groups, each with `width` results and a fair amount to do.
  * It is at most `longest`, which bounds how many terms a float sum adds one after another. */
-static int64_t choose_span(const Plan *plan, const Reduction *reduction, int64_t blocks, int64_t width, int64_t unit, int64_t longest) {
+static int64_t choose_span(const Plan *plan, const Reduction *reduction, int64_t blocks,
+                           int64_t width, int64_t unit, int64_t longest) {
     if (rereads(reduction)) return reduction->length;
-    int64_t parts = divide_up(knob("K_WAVES", 2) * plan->tuning->groups, blocks);
-    int64_t span = larger(divide_up(reduction->length, parts), larger(plan->tuning->grain / width, 256));
+    int64_t parts = divide_up(plan->tuning->groups, blocks);
+    int64_t span =
+        larger(divide_up(reduction->length, parts), larger(plan->tuning->grain / width, 256));
     return round_up(smaller(span, longest), unit);
 }
 
 static int team_along(Plan *plan, const Reduction *reduction, int *unroll) {
     Step *step = &plan->step;
     int64_t packs = divide_up(reduction->length, step->lanes);
-    if (rereads(reduction) && reduction->length % step->lanes == 0 && packs * step->lanes <= 32 * step->group) {
+    if (rereads(reduction) && reduction->length % step->lanes == 0 &&
+        packs * step->lanes <= 32 * step->group) {
         int team = (int)smaller(power_of_two_up(divide_up(packs, *unroll)), step->group);
         *unroll = (int)power_of_two_up(divide_up(packs, team));
         step->settings[FITS] = true;
         return team;
     }
     if (reduction->results <= plan->tuning->groups) return step->group;
-    return (int)smaller(power_of_two_down(packs / *unroll), packs <= knob("K_WARPROW", 16) * 32 ? 32 : step->group);
+    return (int)smaller(power_of_two_down(packs / *unroll), packs <= 16 * 32 ? 32 : step->group);
 }
 
 /* A warp's loads should cover whole cache lines, and each member have plenty to fold. */
 static int team_across(const Plan *plan, const Reduction *reduction, int unroll) {
-    int64_t line = knob("K_AWIDTH", 128) / (plan->step.lanes * plan->survey.widest);
-    int64_t width = power_of_two_up(divide_up(reduction->inner > 1 ? reduction->inner : reduction->results, plan->step.lanes));
+    int64_t line = 128 / (plan->step.lanes * plan->survey.widest);
+    int64_t width = power_of_two_up(
+        divide_up(reduction->inner > 1 ? reduction->inner : reduction->results, plan->step.lanes));
     int64_t most = larger(plan->step.group / smaller(width, line), 1);
     return (int)smaller(most, power_of_two_down(reduction->length / (width < line ? unroll : 64)));
 }
 
 static Deal deal_gpu(Plan *plan, const Reduction *reduction) {
     Step *step = &plan->step;
-    int unroll = lcx_plan_unroll(plan, step->lanes == 1 ? knob("K_RUNROLL1", 8) : knob("K_RUNROLL", 4));
-    int team = reduction->across ? team_across(plan, reduction, unroll) : team_along(plan, reduction, &unroll);
+    int unroll = lcx_plan_unroll(plan, step->lanes == 1 ? 8 : 4);
+    int team = reduction->across ? team_across(plan, reduction, unroll)
+                                 : team_along(plan, reduction, &unroll);
     step->settings[TEAM] = team;
     step->settings[UNROLL] = unroll;
     step->settings[TAIL] = (int32_t)larger(unroll / 4, 1);
     int64_t width = (int64_t)step->group / team * (reduction->across ? step->lanes : 1);
-    int64_t tile = (int64_t)team * unroll * (reduction->across ? 1 : step->lanes), blocks = divide_up(reduction->results, width);
+    int64_t tile = (int64_t)team * unroll * (reduction->across ? 1 : step->lanes),
+            blocks = divide_up(reduction->results, width);
     return (Deal){blocks, choose_span(plan, reduction, blocks, width, tile, 256 * tile), width};
 }
 
 static Deal deal_cpu(Plan *plan, const Reduction *reduction) {
     const int64_t max_block = 64 * CPU_LANES;
     int64_t wanted = divide_up(plan->tuning->grain, reduction->length);
-    int64_t block = reduction->across ? smaller(round_up(reduction->results, CPU_LANES), max_block) : wanted;
+    int64_t block =
+        reduction->across ? smaller(round_up(reduction->results, CPU_LANES), max_block) : wanted;
     int64_t blocks = divide_up(reduction->results, block);
     plan->step.settings[MAX_BLOCK] = (int32_t)max_block;
-    return (Deal){blocks, choose_span(plan, reduction, blocks, smaller(block, reduction->results), CPU_LANES, reduction->across ? 1 << 13 : 1 << 19), block};
+    return (Deal){blocks,
+                  choose_span(plan, reduction, blocks, smaller(block, reduction->results),
+                              CPU_LANES, reduction->across ? 1 << 13 : 1 << 19),
+                  block};
 }
 
 static lcl_status run_reduction(Plan *plan, const Reduction *reduction) {
@@ -186,7 +216,8 @@ static lcl_status run_reduction(Plan *plan, const Reduction *reduction) {
     plan->step.settings[STORES] = reduction->stored_count > 0;
     Deal deal = plan->tuning->gpu_shape ? deal_gpu(plan, reduction) : deal_cpu(plan, reduction);
     int64_t parts = divide_up(reduction->length, deal.span);
-    const int64_t arguments[] = {reduction->results, reduction->length, deal.blocks, parts, deal.span};
+    const int64_t arguments[] = {reduction->results, reduction->length, deal.blocks, parts,
+                                 deal.span};
     for (int n = 0; n < COUNT_OF(arguments); n++) lcx_plan_pass(plan, arguments[n]);
     if (!plan->tuning->gpu_shape) lcx_plan_pass(plan, deal.block);
     Launches launches = {.groups = {deal.blocks * parts}, .phased = true, .flagged = 1};
@@ -194,14 +225,16 @@ static lcl_status run_reduction(Plan *plan, const Reduction *reduction) {
         bool packed = reduction->across && !plan->tuning->gpu_shape;
         if (!plan->wide && parts * reduction->results > INT32_MAX) lcx_plan_stop(plan, PLAN_NARROW);
         launches.groups[1] = deal.blocks;
-        launches.scratch_bytes = parts * divide_up(reduction->results, packed ? CPU_LANES : 1) * lcx_fold_state_bytes(plan);
+        launches.scratch_bytes = parts * divide_up(reduction->results, packed ? CPU_LANES : 1) *
+                                 lcx_fold_state_bytes(plan);
     }
     return lcx_plan_run(plan, &launches);
 }
 
 lcl_status lcx_step_reduce(Plan *plan) {
     const Node *first = plan->survey.folds[0];
-    Reduction reduction = {.results = first->size, .length = first->axis.length, .inner = first->axis.inner};
+    Reduction reduction = {
+        .results = first->size, .length = first->axis.length, .inner = first->axis.inner};
     uint64_t taken = gather_siblings(plan, &reduction);
     if (plan->ambition == FUSE_ALL) gather_consumers(plan, &reduction, taken);
     choose_direction(plan, &reduction);

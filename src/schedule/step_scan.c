@@ -3,9 +3,14 @@
 #include "schedule/plan.h"
 
 enum { UNROLL, SEGMENTED, LOOK_BACK, WIDTH = SEGMENTED };
-static const Skeleton along_rows = {"scan_rows", {lcx_group_cl, lcx_look_back_cl, lcx_scan_rows_gpu_cl}, {lcx_lanes_cl, lcx_scan_rows_cpu_cl},
+static const Skeleton along_rows = {"scan_rows",
+                                    {lcx_group_cl, lcx_look_back_cl, lcx_scan_rows_gpu_cl},
+                                    {lcx_lanes_cl, lcx_scan_rows_cpu_cl},
                                     {"UNROLL", "SEGMENTED", "LOOK_BACK"}};
-static const Skeleton down_columns = {"scan_columns", {lcx_group_cl, lcx_scan_columns_gpu_cl}, {lcx_scan_columns_cpu_cl}, {"UNROLL", "WIDTH"}};
+static const Skeleton down_columns = {"scan_columns",
+                                      {lcx_group_cl, lcx_scan_columns_gpu_cl},
+                                      {lcx_scan_columns_cpu_cl},
+                                      {"UNROLL", "WIDTH"}};
 
 typedef struct {
     Node *node;
@@ -17,9 +22,12 @@ typedef struct {
 
 /* The scan itself is stored only if no goal can be computed from it on the way. */
 static void gather_consumers(const Plan *plan, Scan *scan) {
-    for (int n = 0; n < plan->survey.goal_count && plan->ambition == FUSE_ALL && !scan->node->notes.computed; n++) {
+    for (int n = 0;
+         n < plan->survey.goal_count && plan->ambition == FUSE_ALL && !scan->node->notes.computed;
+         n++) {
         Node *goal = plan->survey.goals[n];
-        if (goal->notes.folds == 1 && goal->size == scan->node->size) scan->goals[scan->goal_count++] = goal;
+        if (goal->notes.folds == 1 && goal->size == scan->node->size)
+            scan->goals[scan->goal_count++] = goal;
     }
     if (scan->goal_count == 0) scan->goals[scan->goal_count++] = scan->node;
 }
@@ -34,7 +42,8 @@ static Index begin_elements(Plan *plan, const Scan *scan, Section section) {
         Index row = lcx_index_row(plan, scan->length);
         index = lcx_index_join(plan, &index, scan->length, &row);
     }
-    Layout lines = {3, 0, {scan->lines / inner, inner, scan->length}, {scan->length * inner, 1, inner}};
+    Layout lines = {
+        3, 0, {scan->lines / inner, inner, scan->length}, {scan->length * inner, 1, inner}};
     if (node->backwards) {
         lines.offset = (scan->length - 1) * inner;
         lines.strides[2] = -inner;
@@ -45,7 +54,7 @@ static Index begin_elements(Plan *plan, const Scan *scan, Section section) {
 
 static void lower_scan(Plan *plan, const Scan *scan, int lanes) {
     lcx_plan_begin(plan, scan->by_columns ? &down_columns : &along_rows, lanes);
-    plan->step.group = (uint16_t)(plan->tuning->ptx ? knob("K_SGROUP", 256) : plan->tuning->scan_group);
+    plan->step.group = (uint16_t)plan->tuning->scan_group;
     lcx_fold_add(plan, scan->node, 0);
     lcx_fold_define(plan);
     Index index = begin_elements(plan, scan, SECTION_LOAD);
@@ -57,11 +66,15 @@ static void lower_scan(Plan *plan, const Scan *scan, int lanes) {
 /* An item holds 128 bytes of a tile where a warp can scan it, and fewer where it scans alone. */
 static int choose_unroll(const Plan *plan, const Scan *scan) {
     int64_t bytes = plan->step.lanes * larger((int64_t)lcl_dtype_size(scan->node->dtype), 4);
-    return lcx_plan_unroll(plan, (int)clamped((plan->tuning->ptx ? knob("K_SBYTES", 128) : 64) / bytes, 1, 16));
+    return lcx_plan_unroll(plan, (int)clamped((plan->tuning->ptx ? 128 : 64) / bytes, 1, 16));
 }
 
 static Launches two_passes(const Plan *plan, int64_t strips, int64_t parts, int64_t totals) {
-    return (Launches){{strips * (parts - 1), strips * parts}, true, 0, (parts - 1) * totals * lcx_fold_state_bytes(plan), false};
+    return (Launches){{strips * (parts - 1), strips * parts},
+                      true,
+                      0,
+                      (parts - 1) * totals * lcx_fold_state_bytes(plan),
+                      false};
 }
 
 static lcl_status run_rows(Plan *plan, const Scan *scan) {
@@ -69,12 +82,14 @@ static lcl_status run_rows(Plan *plan, const Scan *scan) {
     Step *step = &plan->step;
     int unroll = tuning->gpu_shape ? choose_unroll(plan, scan) : 1;
     int64_t size = scan->node->size, tile = (int64_t)step->group * unroll * step->lanes;
-    int64_t span = tuning->ptx ? tile : round_up(larger(divide_up(size, tuning->groups), tuning->grain), tile);
+    int64_t span =
+        tuning->ptx ? tile : round_up(larger(divide_up(size, tuning->groups), tuning->grain), tile);
     int64_t parts = divide_up(size, span);
     step->settings[UNROLL] = unroll;
     step->settings[SEGMENTED] = scan->lines > 1;
     step->settings[LOOK_BACK] = tuning->ptx;
-    const int64_t arguments[] = {size, scan->length, lcx_plan_multiplier(plan, scan->length), log2_up(scan->length), span};
+    const int64_t arguments[] = {size, scan->length, lcx_plan_multiplier(plan, scan->length),
+                                 log2_up(scan->length), span};
     for (int n = 0; n < COUNT_OF(arguments); n++) lcx_plan_pass(plan, arguments[n]);
     Launches launches = two_passes(plan, 1, parts, 1);
     if (tuning->ptx) launches = (Launches){{0, parts}, true, 0, 32 * parts, parts > 1};
@@ -82,37 +97,44 @@ static lcl_status run_rows(Plan *plan, const Scan *scan) {
     return lcx_plan_run(plan, &launches);
 }
 
-/* Packs across a strip: a cache line's worth, or more when the columns are too short to fill a
- * tile that narrow. */
+/* Packs across a strip. One cache line's worth gives the most strips, which can spare a second
+ * pass. But strips that share lines halve the speed of their stores, so those are made wide. */
 static int choose_width(const Plan *plan, const Scan *scan, int unroll) {
     const Step *step = &plan->step;
     if (!plan->tuning->gpu_shape) return 64;
-    int64_t line = knob("K_SWIDTH", 128) / (step->lanes * plan->survey.widest);
-    int64_t width = smaller(power_of_two_up(divide_up(scan->node->axis.inner, step->lanes)), line);
-    return (int)clamped((int64_t)step->group * unroll / power_of_two_up(scan->length), smaller(width, step->group), step->group);
+    int64_t inner = scan->node->axis.inner, line = 128 / plan->survey.widest;
+    bool narrow = inner % line == 0 && scan->lines / line >= plan->tuning->groups / 4;
+    int64_t width = narrow ? line / step->lanes : power_of_two_up(divide_up(inner, step->lanes));
+    return (int)smaller(
+        larger((int64_t)step->group * unroll / power_of_two_up(scan->length), width), step->group);
 }
 
 static lcl_status run_columns(Plan *plan, const Scan *scan) {
     const Tuning *tuning = plan->tuning;
     Step *step = &plan->step;
-    int unroll = tuning->gpu_shape ? (int)smaller(choose_unroll(plan, scan), power_of_two_up(scan->length)) : 1;
+    int unroll = tuning->gpu_shape
+                     ? (int)smaller(choose_unroll(plan, scan), power_of_two_up(scan->length))
+                     : 1;
     int width = choose_width(plan, scan, unroll);
     int64_t columns = (int64_t)width * step->lanes, strips = divide_up(scan->lines, columns);
     /* A second pass costs half as much again, so it must buy more than that in parallel work. */
-    int64_t parts = strips >= tuning->groups / knob("K_SPARTS", 4) ? 1 : tuning->groups / strips;
-    int64_t span = larger(divide_up(scan->length, parts), tuning->grain / smaller(columns, scan->lines));
+    int64_t parts = strips >= tuning->groups / 4 ? 1 : tuning->groups / strips;
+    int64_t span =
+        larger(divide_up(scan->length, parts), tuning->grain / smaller(columns, scan->lines));
     span = round_up(span, larger(step->group / width * unroll, 1));
     step->settings[UNROLL] = unroll;
     step->settings[WIDTH] = width;
     const int64_t arguments[] = {scan->lines, scan->length, strips, span};
     for (int n = 0; n < COUNT_OF(arguments); n++) lcx_plan_pass(plan, arguments[n]);
-    Launches launches = two_passes(plan, strips, divide_up(scan->length, span), divide_up(scan->lines, tuning->gpu_shape ? 1 : CPU_LANES));
+    Launches launches = two_passes(plan, strips, divide_up(scan->length, span),
+                                   divide_up(scan->lines, tuning->gpu_shape ? 1 : CPU_LANES));
     return lcx_plan_run(plan, &launches);
 }
 
 lcl_status lcx_step_scan(Plan *plan) {
     Node *node = plan->survey.folds[0];
-    Scan scan = {.node = node, .length = node->axis.length, .lines = node->size / node->axis.length};
+    Scan scan = {
+        .node = node, .length = node->axis.length, .lines = node->size / node->axis.length};
     bool gpu = plan->tuning->gpu_shape;
     /* A CPU scans a few columns faster one by one than in packs that are mostly empty. */
     scan.by_columns = node->axis.inner > (gpu ? 1 : CPU_LANES / 2);

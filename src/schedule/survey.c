@@ -21,7 +21,9 @@ static int own_cost(const Node *node) {
     }
 }
 
-static void note_width(Survey *survey, const Node *node) { survey->widest = (int)larger(survey->widest, (int64_t)lcl_dtype_size(node->dtype)); }
+static void note_width(Survey *survey, const Node *node) {
+    survey->widest = (int)larger(survey->widest, (int64_t)lcl_dtype_size(node->dtype));
+}
 
 static void note_fold(Survey *survey, Node *node) {
     int number = survey->fold_count;
@@ -39,7 +41,8 @@ static void visit(Survey *survey, Node *node) {
     node->notes.folds = 0;
     node->notes.cost = LOAD_COST;
     node->notes.weight = 0;
-    if (node->result || node->kind == NODE_RANDOM || node->kind == NODE_SCAN) note_width(survey, node);
+    if (node->result || node->kind == NODE_RANDOM || node->kind == NODE_SCAN)
+        note_width(survey, node);
     if (node->result) {
         survey->pinned_bytes += node_bytes(node);
         return;
@@ -57,7 +60,8 @@ static void visit(Survey *survey, Node *node) {
     bool unrolled = lcx_is_unrolled(node);
     node->notes.cost = (int)smaller(cost * (unrolled ? node->axis.length : 1), MAX_COST);
     node->notes.weight = survey->pending - before;
-    if (node->kind == NODE_SCAN || (node->kind == NODE_REDUCE && !unrolled)) note_fold(survey, node);
+    if (node->kind == NODE_SCAN || (node->kind == NODE_REDUCE && !unrolled))
+        note_fold(survey, node);
 }
 
 static bool is_goal(const Survey *survey, const Node *node) {
@@ -85,24 +89,30 @@ static Node *heaviest_source(const Node *node) {
     Node *heaviest = NULL;
     for (int n = 0; n < node->operand_count; n++) {
         Node *source = node->operands[n].node;
-        if (source && !source->result && (!heaviest || source->notes.weight > heaviest->notes.weight)) heaviest = source;
+        if (source && !source->result &&
+            (!heaviest || source->notes.weight > heaviest->notes.weight))
+            heaviest = source;
     }
     return heaviest;
 }
 
-/* Follows the heaviest branch down to the middle of the graph, and past any broadcast there. */
+/* The first node down the heaviest branch that holds at most half of the graph, or else the last.
+ */
+static Node *find_middle(Node *root) {
+    Node *middle = heaviest_source(root);
+    while (middle && middle->notes.weight > root->notes.weight / 2 && heaviest_source(middle))
+        middle = heaviest_source(middle);
+    return middle;
+}
+
 Node *lcx_find_cut(Node *root) {
-    Node *middle = NULL;
-    for (Node *node = root; node; node = heaviest_source(node)) {
+    for (Node *node = root; node; node = heaviest_source(node))
         if (lcx_is_unrolled(node)) {
             node->notes.keep_rolled = true;
             return root;
         }
-        if (node == root || (middle && middle->notes.weight <= root->notes.weight / 2)) {
-            if (middle && node_is_broadcast(middle) && !node_is_broadcast(node) && node->notes.weight > 1) return node;
-            continue;
-        }
-        middle = node;
-    }
-    return middle;
+    /* Storing a broadcast is the last resort, so look beneath one for work that is not. */
+    Node *middle = find_middle(root), *beneath = middle;
+    while (beneath && node_is_broadcast(beneath)) beneath = heaviest_source(beneath);
+    return beneath && beneath->notes.weight > 1 ? beneath : middle;
 }
