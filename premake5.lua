@@ -44,7 +44,7 @@ local system_libraries = { "OpenCL", "m", "pthread" }
 local sanitizers = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 
 workspace "luacl"
-configurations { "release", "sanitize" }
+configurations { "release", "sanitize", "strict" }
 location "build/make"
 includedirs { "include", "src" }
 defines { "_XOPEN_SOURCE=700" }
@@ -57,6 +57,9 @@ when "sanitize"
 targetdir "build/sanitize"
 buildoptions { "-O1 -fno-omit-frame-pointer", sanitizers }
 linkoptions { sanitizers }
+when "strict" -- for lint; some warnings come only from the optimiser
+targetdir "build/strict"
+buildoptions { "-O2 -Werror -Wmissing-prototypes -Wstrict-prototypes" }
 
 project "core"
 kind "StaticLib"
