@@ -32,6 +32,8 @@ lcl_array *lcl_random(lcl_context *context, lcl_generator *generator, lcl_distri
     if (!lcx_supports(context, dtype, "random") ||
         lcx_layout_init(&layout, "random", ndim, shape) != LCL_OK)
         return NULL;
+    if ((unsigned)distribution > LCL_EXPONENTIAL)
+        return lcx_refuse("random: %d is not a distribution", (int)distribution);
     if (!is_float(dtype))
         return lcx_refuse("random: needs a float type, not %s", lcl_dtype_name(dtype));
     lcl_scope scope = lcl_scope_begin();
