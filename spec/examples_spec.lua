@@ -1,0 +1,77 @@
+local cl = require "luacl"
+local check = require "spec.support.check"
+local model = require "spec.support.model"
+local process = require "spec.support.process"
+
+local function run(name, ...)
+  return process.output { process.luacl_path, "examples/" .. name .. ".lua", ... }
+end
+
+local function numbers(text)
+  local found = {}
+  for number in text:gmatch "%-?%d+%.%d+[-e%d]*" do found[#found + 1] = tonumber(number) end
+  return found
+end
+
+local function check_own_data(output)
+  local expected = {}
+  for n, position in ipairs { 0, 1, 2, 999997, 999998, 999999 } do
+    expected[n] = 2 * position / 999999 + math.sin(math.pi / 2 * position / 999999)
+  end
+  check.same(numbers(output:match "%b{}"), expected, 1e-6)
+end
+
+local function check_files(run_on)
+  local folder <close> = process.folder()
+  local x, y = model.counting { 20, 50 }, model.noise({ 20, 50 }, -9, 9)
+  cl.save(folder:file "x.npy", x:array "float32")
+  cl.save(folder:file "y.npy", y:array "float32")
+  run_on(folder:file "x.npy", folder:file "y.npy", folder:file "z.npy")
+  local expected = x:map(function(a, b) return 2 * a + math.sin(b) end, y)
+  check.same(cl.load(folder:file "z.npy"), expected, 1e-6)
+end
+
+describe("the examples", function()
+  it("fused.lua prints a result from one launch", function()
+    local output = run "fused"
+    check_own_data(output)
+    check.mentions(output, "\n1 kernel launch")
+  end)
+
+  it("fused.lua loads two files and saves one", function()
+    check_files(function(...) run("fused", ...) end)
+  end)
+
+  it("fused.c does both, clean under the sanitizers #sanitize", function()
+    check_own_data(process.sanitized "examples-fused")
+    check_files(function(...) process.sanitized("examples-fused", ...) end)
+  end)
+
+  it("fused.c names a file that it can't read", function()
+    local absent = "absent/x.npy"
+    local result = process.run { "build/release/examples-fused", absent, absent, absent }
+    assert.equal(1, result.status)
+    check.mentions(result.errors, "load", absent)
+  end)
+
+  it("heat.lua decays as the exact solution does", function()
+    local exact = math.exp(-800 * (math.pi / 128) ^ 2)
+    check.same(numbers(run "heat"), { exact, exact }, 3e-4)
+  end)
+
+  it("kmeans.lua finds the centres", function()
+    local output, centres = run "kmeans", {}
+    check.mentions(output, "converged")
+    for line in output:gmatch "centre:[^\n]+" do centres[#centres + 1] = numbers(line) end
+    table.sort(centres, function(a, b) return a[1] < b[1] end)
+    check.same(centres, { { -4, -4 }, { -3, 5 }, { 4, -2 }, { 6, 6 } }, 0.02)
+  end)
+
+  it("option_pricing.lua agrees with the formula", function()
+    local european, margin, formula, asian = table.unpack(numbers(run "option_pricing"))
+    assert.equal(8.021, formula)
+    check.at_most(margin, 0.02)
+    check.at_most(math.abs(european - formula), 4 * margin)
+    check.same(asian, 3.88, 0.02)
+  end)
+end)
