@@ -1,0 +1,119 @@
+local cl = require "luacl"
+local check = require "spec.support.check"
+local process = require "spec.support.process"
+
+local function fails(code, environment, ...)
+  local result = process.luacl(code, environment)
+  assert.equal(1, result.status)
+  check.mentions(result.errors, ...)
+end
+
+describe("devices", function()
+  it("are described, and the default is one of them", function()
+    local device, platforms = cl.device(), {}
+    for _, platform in ipairs(cl.platforms()) do platforms[platform.name] = true end
+    assert.same(device, cl.devices()[device.index])
+    assert.is_true(platforms[device.platform])
+    assert.is_true(device.memory >= device.max_alloc and device.compute_units > 0)
+    assert.is_boolean(device.fp64)
+  end)
+
+  it("are chosen by record, index, type or part of a name", function()
+    local device = cl.device()
+    for _, choice in ipairs { device, device.index, device.type, device.name:sub(2):upper() } do
+      local _ <close> = check.context { device = choice }
+      assert.equal(device.type, cl.device().type)
+    end
+    check.raises(function() cl.context { device = "no such device" } end, device.name)
+  end)
+
+  it("say what to install when there is no platform", function()
+    local folder <close> = process.folder()
+    local none = { OCL_ICD_VENDORS = folder.path, OCL_ICD_FILENAMES = false, LUACL_DEVICE = false }
+    fails("cl.zeros(1)", none, "no OpenCL", "pocl-opencl-icd")
+    assert.equal("0\t0\n", process.luacl("print(#cl.platforms(), #cl.devices())", none).output)
+    local listing = process.run({ process.luacl_path, "--devices" }, { environment = none })
+    assert.equal(1, listing.status)
+    check.mentions(listing.errors, "pocl-opencl-icd")
+  end)
+end)
+
+describe("contexts", function()
+  it("keep their arrays apart until one is moved", function()
+    local outer, context = cl.array { 1, 2 }, cl.context()
+    local previous = cl.use(context)
+    local inner = cl.array { 10, 20 }
+    assert.is_true(cl.use(previous) == context)
+    check.raises(function() return outer + inner end, "different contexts")
+    check.same(outer:to(context) + inner, { 11, 22 })
+  end)
+
+  it("follow the environment", function()
+    local code = "print(cl.stats().memory_limit)"
+    assert.equal("1610612736\n", process.luacl(code, { LUACL_MEMORY_LIMIT = "1.5G" }).output)
+    fails(code, { LUACL_MEMORY_LIMIT = "lots" }, "LUACL_MEMORY_LIMIT", "'lots'")
+    fails(code, { LUACL_DEVICE = "no such device" }, "'no such device'")
+    fails(code, { LUACL_KERNELS = "fast" }, "LUACL_KERNELS", "'fast'")
+  end)
+
+  it("choose the GPU shape when LUACL_KERNELS says so", function()
+    local text = process.luacl("print(cl.explain(cl.arange(9)))", { LUACL_KERNELS = "gpu" }).output
+    assert.is_true(tonumber(text:match "#define GROUP (%d+)") > 1)
+  end)
+
+  it("evaluate what timeit's function returns", function()
+    local x, calls = cl.array { 1, 2 }, 0
+    local spent = check.spent(function()
+      assert.is_number(cl.timeit(function()
+        calls = calls + 1
+        return x + 1
+      end))
+    end)
+    assert.is_true(calls > 1)
+    assert.equal(calls, spent.launches)
+  end)
+end)
+
+describe("the disk cache", function()
+  local function computes(cache)
+    local result = process.luacl("print((cl.array { 1, 2 } + 1)[2])", { LUACL_CACHE_DIR = cache })
+    assert.same({ status = 0, output = "3\n", errors = "" }, result)
+  end
+
+  -- An entry is replaced by renaming, so one that is built again has a new file number.
+  local function file_number(path) return process.output { "ls", "-i", path } end
+
+  it("keeps a kernel for the next process", function()
+    local folder <close> = process.folder()
+    computes(folder.path)
+    local names = folder:list()
+    local first = file_number(folder:file(names[1]))
+    computes(folder.path)
+    assert.same({ { names[1] }, first }, { folder:list(), file_number(folder:file(names[1])) })
+  end)
+
+  it("replaces an entry that is damaged", function()
+    local folder <close> = process.folder()
+    computes(folder.path)
+    local path = folder:file(folder:list()[1])
+    local good = process.read(path)
+    local flipped = good:sub(1, -101) .. string.char(good:byte(-100) ~ 1) .. good:sub(-99)
+    for _, damaged in ipairs { "", good:sub(1, -2), flipped, good:reverse() } do
+      process.write(path, damaged)
+      computes(folder.path)
+      assert.is_true(process.read(path) ~= damaged)
+    end
+  end)
+
+  it("is done without when it can't be written", function()
+    local folder <close> = process.folder()
+    computes(folder:write("plain file", "") .. "/cache")
+    assert.same({ "plain file" }, folder:list())
+  end)
+
+  it("makes its folder", function()
+    local folder <close> = process.folder()
+    computes(folder:file "new/cache")
+    check.mentions(process.output { "ls", folder:file "new/cache" }, ".luacl-kernel")
+  end)
+end)
