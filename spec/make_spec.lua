@@ -108,9 +108,8 @@ describe("tostring", function()
 
   it("shortens a large array, and reads only its ends", function()
     local x = model.counting { 200000 }:array()
-    local spent = check.spent(function()
-      assert.equal("{     1,      2,      3, ..., 199998, 199999, 200000} int64 (200000)", tostring(x))
-    end)
+    local expected = "{     1,      2,      3, ..., 199998, 199999, 200000} int64 (200000)"
+    local spent = check.spent(function() assert.equal(expected, tostring(x)) end)
     check.at_most(spent.downloaded, 1 << 17)
   end)
 end)

@@ -31,7 +31,9 @@ local function check_casts(values, source, expected_of)
   cl.eval(table.unpack(results))
   for n, dtype in ipairs(types.integers) do
     local expected = {}
-    for place, value in ipairs(types.values(array)) do expected[place] = expected_of(value, dtype) end
+    for place, value in ipairs(types.values(array)) do
+      expected[place] = expected_of(value, dtype)
+    end
     assert.same(expected, types.values(results[n]), source .. " to " .. dtype)
   end
 end
@@ -109,7 +111,8 @@ describe("casts", function()
   end)
 
   shapes.both("wrap integers", function()
-    check_casts({ 0, -1, 200, -40000, 1 << 31, math.mininteger, math.maxinteger }, "int64", types.wrap)
+    local values = { 0, -1, 200, -40000, 1 << 31, math.mininteger, math.maxinteger }
+    check_casts(values, "int64", types.wrap)
   end)
 
   shapes.both("make every value but zero true, and round to floats", function()

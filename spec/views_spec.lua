@@ -12,7 +12,8 @@ end
 
 local function loop_positions(first, last, step, length)
   local positions = {}
-  for position = first < 0 and first + length + 1 or first, last < 0 and last + length + 1 or last, step do
+  local function from_start(position) return position < 0 and position + length + 1 or position end
+  for position = from_start(first), from_start(last), step do
     if position >= 1 and position <= length then positions[#positions + 1] = position end
   end
   return positions
@@ -218,7 +219,8 @@ describe("element loops", function()
     local spent = check.spent(function()
       for n = 1, #x do total = total + x[n] end
     end)
-    assert.same({ count * (count + 1) // 2, 8 * count, 0 }, { total, spent.downloaded, spent.launches })
+    assert.equal(count * (count + 1) // 2, total)
+    assert.same({ 8 * count, 0 }, { spent.downloaded, spent.launches })
   end)
 
   it("write on the host until a kernel needs the values", function()

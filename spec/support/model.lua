@@ -67,7 +67,9 @@ function Model:at(index)
   return self.values[n + 1]
 end
 
-function Model:reshape(shape) return setmetatable({ shape = shape, values = self.values }, Model) end
+function Model:reshape(shape)
+  return setmetatable({ shape = shape, values = self.values }, Model)
+end
 
 --- `f` of each value, and of the values at the same place in any other models.
 function Model:map(f, second, third)

@@ -15,6 +15,10 @@ local shapes = {}
 local chosen = os.getenv "LUACL_SPEC_CHOSEN"
 local launcher = 'require "busted.runner" { standalone = false }'
 
+-- Oclgrind tracks only as much of a buffer as was uploaded to it, and calls the rest uninitialised
+-- even after a kernel writes it. With no collection, the pool never hands such a buffer out again.
+if chosen and os.getenv "LUACL_DEVICE" == "Oclgrind" then collectgarbage "stop" end
+
 local function run_child(prefix, file, name, environment)
   local words = { table.unpack(prefix) }
   for _, word in ipairs { "lua5.4", "-", "--tags=chosen", file } do words[#words + 1] = word end
@@ -30,19 +34,20 @@ local function run_gpu_shape(file, name)
   run_child({}, file, name, { LUACL_KERNELS = cl.device().type == "gpu" and "portable" or "gpu" })
 end
 
--- Oclgrind 21.10 can't run what LLVM leaves behind when it inlines a function that returns a
--- struct. Its options aren't part of a cached kernel's key, so the cache starts empty.
+-- Oclgrind 21.10 lacks two things that LLVM emits: `freeze`, when it optimises, and a scope marker,
+-- when it inlines. Its options aren't part of a cached kernel's key, so the cache starts empty.
 local function run_oclgrind(file, name)
   local folder <close> = process.folder()
   local log = folder:write("log", "")
   local oclgrind = {
     "oclgrind", "--data-races", "--uninitialized", "--check-api", "--max-errors", 3, "--log", log,
-    "--build-options", "-Dalways_inline=noinline",
+    "--build-options", "-cl-opt-disable -Dalways_inline=noinline",
   }
   local environment = { LUACL_DEVICE = "Oclgrind", LUACL_CACHE_DIR = folder:file "cache" }
-  run_child(oclgrind, file, name, environment)
+  local passed, failure = pcall(run_child, oclgrind, file, name, environment)
   local complaints = process.read(log)
   if complaints ~= "" then error("Oclgrind reports:\n" .. complaints, 0) end
+  if not passed then error(failure, 0) end
 end
 
 local function define(ways)
