@@ -49,6 +49,11 @@ lcl_array *lcl_roll(const lcl_array *array, int64_t shift, int axis) {
 lcl_array *lcl_pad(const lcl_array *array, const int64_t *before, const int64_t *after,
                    lcl_pad_mode mode, lcl_value value) {
     if (!lcx_is_array(array, "pad")) return NULL;
+    Element fill;
+    if (mode == LCL_PAD_CONSTANT && lcl_value_store(value, array->node->dtype, &fill) != LCL_OK) {
+        lcx_blame("pad");
+        return NULL;
+    }
     lcl_scope scope = lcl_scope_begin();
     lcl_array *padded = lcl_copy(array);
     for (int axis = 0; padded && axis < array->layout.ndim; axis++) {
@@ -104,8 +109,9 @@ static lcl_array *repeat_unevenly(const lcl_array *array, const lcl_array *count
                           SHAPE_OF(&counts->layout), length);
     if (length == 0) return lcl_copy(array);
     lcl_value least, total;
-    lcl_array *ends = lcl_cumsum(lcl_astype(counts, LCL_INT64), 0, 0);
-    if (lcl_item(lcl_min(counts, NULL), &least) != LCL_OK ||
+    counts = lcl_astype(counts, LCL_INT64);
+    lcl_array *ends = lcl_cumsum(counts, 0, 0); /* negative where it first overflows */
+    if (lcl_item(lcl_min(lcl_minimum(counts, ends), NULL), &least) != LCL_OK ||
         lcl_get(ends, (int64_t[]){-1}, &total) != LCL_OK)
         return NULL;
     if (least.as.integer < 0 || total.as.natural > MAX_ELEMENTS)
