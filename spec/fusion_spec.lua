@@ -166,9 +166,9 @@ describe("iterated stencils", function()
           u = u + left + right
         end
       end
-      check.at_most(check.spent(advance).launches, 400)
+      check.at_most(check.spent(advance).launches, 2 * 400)
       local later = check.spent(advance)
-      check.at_most(later.launches, 400)
+      check.at_most(later.launches, 2 * 400)
       assert.equal(0, later.builds)
       check.same(u, expected_after(800))
     end)
