@@ -48,7 +48,7 @@ configurations { "release", "sanitize", "strict" }
 location "build/make"
 includedirs { "include", "src" }
 defines { "_XOPEN_SOURCE=700" }
-buildoptions { "-std=c11 -fPIC -fno-semantic-interposition -Wall -Wextra -Wshadow" }
+buildoptions { "-std=c11 -fPIC -fno-semantic-interposition -Wall -Wextra -Wshadow -Wno-missing-field-initializers" }
 if symbols then symbols "On" else flags { "Symbols" } end
 when "release"
 targetdir "build/release"

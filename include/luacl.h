@@ -11,6 +11,9 @@
 #include "luacl/array.h"
 #include "luacl/context.h"
 #include "luacl/elementwise.h"
+#include "luacl/group.h"
+#include "luacl/order.h"
+#include "luacl/select.h"
 #include "luacl/shape.h"
 #include "luacl/types.h"
 

@@ -24,7 +24,7 @@ extern "C" {
     ROW(DIV, div, 2, FLOAT, 6)                 \
     ROW(FLOOR_DIV, floor_div, 2, WIDENED, 24)  \
     ROW(MOD, mod, 2, WIDENED, 24)              \
-    ROW(POW, pow, 2, LIBRARY, 40)              \
+    ROW(POW, pow, 2, FLOAT, 40)                \
     ROW(NEG, neg, 1, NUMBER, 1)                \
     ROW(BIT_AND, bit_and, 2, BITS, 1)          \
     ROW(BIT_OR, bit_or, 2, BITS, 1)            \
@@ -60,9 +60,9 @@ extern "C" {
     ROW(LOG2, log2, 1, LIBRARY, 20)            \
     ROW(LOG10, log10, 1, LIBRARY, 20)          \
     ROW(LOG1P, log1p, 1, LIBRARY, 20)          \
-    ROW(SIN, sin, 1, LIBRARY, 20)              \
-    ROW(COS, cos, 1, LIBRARY, 20)              \
-    ROW(TAN, tan, 1, LIBRARY, 30)              \
+    ROW(SIN, sin, 1, FLOAT, 20)                \
+    ROW(COS, cos, 1, FLOAT, 20)                \
+    ROW(TAN, tan, 1, FLOAT, 30)                \
     ROW(ASIN, asin, 1, LIBRARY, 20)            \
     ROW(ACOS, acos, 1, LIBRARY, 20)            \
     ROW(ATAN, atan, 1, LIBRARY, 20)            \

@@ -22,7 +22,7 @@ local function sum_over(count, term)
   return total
 end
 
-local function wide_sum(array) return array:astype "float64":reshape { 256, -1 }:sum(2):sum() end
+local function wide_sum(array) return array:astype "float64":sum() end
 
 local SPOT = 1021
 
@@ -55,13 +55,16 @@ end)
 case("stats", vectors(2), function(x, y)
   local d = x - y
   return d:mean(1), d:var(1), d:min(1), d:max(1)
-end, function(x, y, mean, variance) return variance:item() + mean:item() ^ 2, wide_sum((x - y) ^ 2) / #x end)
+end, function(x, y, mean, variance)
+  return variance:item() + mean:item() ^ 2, wide_sum((x - y) ^ 2) / #x
+end)
 
 case("softmax", rows_of(4096), function(m)
   local e = cl.exp(m - m:max { axis = 2, keepdims = true })
   return e / e:sum { axis = 2, keepdims = true }
 end, function(m, shares)
-  return 1 / shares[-1][SPOT], sum_over(4096, function(n) return math.exp(m[-1][n] - m[-1][SPOT]) end)
+  return 1 / shares[-1][SPOT],
+    sum_over(4096, function(n) return math.exp(m[-1][n] - m[-1][SPOT]) end)
 end)
 
 case("standardize", rows_of(256), function(m) return (m - m:mean(1)) / m:std(1) end,
@@ -69,7 +72,9 @@ case("standardize", rows_of(256), function(m) return (m - m:mean(1)) / m:std(1) 
 
 case("query", vectors(3), function(p, d, q)
   return cl.where(d:gt(0.05) & d:lt(0.7) & q:lt(0.5), p * d, 0):sum(1)
-end, function(p, d, q, total) return total:item(), wide_sum(p * d * d:gt(0.05) * d:lt(0.7) * q:lt(0.5)) end)
+end, function(p, d, q, total)
+  return total:item(), wide_sum(p * d * d:gt(0.05) * d:lt(0.7) * q:lt(0.5))
+end)
 
 case("scan_expr", vectors(2), function(x, y) return (x * y - 0.25):cumsum() end,
   function(x, y, totals) return totals[-1], wide_sum(x * y - 0.25) end)
@@ -86,16 +91,19 @@ local function heat10(u)
   end
   return u
 end
-case("heat10", function(data) return data.x:slice(1, #data.x // 4):reshape { data.side // 2, -1 } end,
-  heat10, function(u, later)
-    local patch = u[{ { 1, 21 }, { 1, 21 } }]:astype "float64"
-    return later[11][11], heat10(patch)[11][11]
-  end)
+case("heat10", function(data)
+  return data.x:slice(1, #data.x // 4):reshape { data.side // 2, -1 }
+end, heat10, function(u, later)
+  local patch = u[{ { 1, 21 }, { 1, 21 } }]:astype "float64"
+  return later[11][11], heat10(patch)[11][11]
+end)
 
 case("nearest", function(data)
   return data.x:slice(1, #data.x // 16):reshape { -1, 16 }, data.y:slice(1, 1024):reshape { 64, 16 }
 end, function(p, c) return ((p:expand_dims(2) - c) ^ 2):sum(3):argmin(2) end, function(p, c, labels)
-  local function distance(k) return sum_over(16, function(n) return (p[-1][n] - c[k][n]) ^ 2 end) end
+  local function distance(k)
+    return sum_over(16, function(n) return (p[-1][n] - c[k][n]) ^ 2 end)
+  end
   local least = math.huge
   for k = 1, #c do least = math.min(least, distance(k)) end
   return distance(labels[-1]), least
@@ -121,5 +129,45 @@ end, function(x, inside) return 4 * inside:item() / #x, math.pi end)
 
 case("transpose_add", square, function(m) return m.T + m end,
   function(m, both) return both[SPOT][-1], m[-1][SPOT] + m[SPOT][-1] end)
+
+case("filter", vectors(1), function(x) return x[x:gt(0.5)] end,
+  function(x, kept) return wide_sum(kept), wide_sum(x * x:gt(0.5)) end)
+
+case("filter_expr", vectors(2), function(x, y)
+  local z = x * y
+  return z[z:gt(0.25)]
+end, function(x, y, kept) return #kept, (x * y):gt(0.25):sum() end)
+
+case("histogram", vectors(2), function(x, y) return ((x * y):histogram(256, 0, 1)) end,
+  function(x, y, counts) return counts[1], (x * y):lt(1 / 256):sum() end)
+
+case("topk", vectors(1), function(x) return x:topk(100) end,
+  function(x, values) return x:gt(values[100]):sum() < 100 and values[1] or 0, x:max() end)
+
+case("median", vectors(1), function(x) return x:median(1) end,
+  function(x, middle) return x:lt(middle):sum(), #x / 2 end)
+
+local function keys(dtype)
+  return function(data)
+    return cl.random.integers(math.mininteger, math.maxinteger, #data.x):astype(dtype):eval()
+  end
+end
+
+local function check_sort(x, sorted)
+  return sorted:is_sorted() and wide_sum(sorted) or 0, wide_sum(x)
+end
+
+case("sort_uint32", keys "uint32", cl.sort, check_sort)
+case("sort", vectors(1), cl.sort, check_sort)
+case("sort_uint64", keys "uint64", cl.sort, check_sort)
+case("sort_rows", rows_of(1024), cl.sort, check_sort)
+case("argsort", vectors(1), cl.argsort, function(x, order) return check_sort(x, x[order]) end)
+
+case("sort_by_key", function(data)
+  local x = keys "uint32" (data)
+  return x, (~x):eval()
+end, cl.sort_by_key, function(x, _, sorted, values)
+  return check_sort(x, cl.where(sorted:eq(~values), sorted, 0))
+end)
 
 return cases

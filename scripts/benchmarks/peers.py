@@ -98,6 +98,19 @@ def monte_carlo(x):
     return (a * a + b * b < 1).sum()
 
 
+def filter_expr(x, y):
+    z = x * y
+    return z[z > 0.25]
+
+
+def histogram(x, y):
+    return xp.histc(x * y, 256, 0, 1) if peer == "torch" else xp.histogram(x * y, 256, (0, 1))[0]
+
+
+def topk(x):
+    return xp.topk(x, 100) if peer == "torch" else xp.sort(xp.partition(x, -100)[-100:])
+
+
 size = side * side
 x, y, z = uniform(size), uniform(size), uniform(size)
 square, small = x.reshape(side, side), uniform(1024)
@@ -123,6 +136,22 @@ cases = {
     "small_us": (seed, small, small),
     "small_dot_us": (lambda a, b: (a * b).sum(), small, small),
 }
+
+
+if peer in ("numpy", "torch", "cupy"):  # the compilers add nothing to these
+    cases.update({
+        "filter": (lambda x: x[x > 0.5], x),
+        "filter_expr": (filter_expr, x, y),
+        "histogram": (histogram, x, y),
+        "topk": (topk, x),
+        "median": (xp.median, x),
+        "sort": (xp.sort, x),
+        "sort_rows": (xp.sort, x.reshape(-1, 1024)),
+        "argsort": (xp.argsort, x),
+    })
+if peer == "numpy":
+    cases["sort_uint32"] = (xp.sort, generator.integers(0, 1 << 32, size, "u4"))
+    cases["sort_uint64"] = (xp.sort, generator.integers(0, 1 << 64, size, "u8"))
 
 
 def median_time(name, function, *arguments):

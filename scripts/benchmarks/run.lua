@@ -17,12 +17,15 @@ local function verify(case, inputs)
     arguments[#arguments + 1] = result
   end
   local got, want = case.check(table.unpack(arguments))
-  assert(math.abs(got - want) <= 1e-3 * math.abs(want), ("%s gave %s, not %s"):format(case.name, got, want))
+  assert(math.abs(got - want) <= 1e-3 * math.abs(want),
+    ("%s gave %s, not %s"):format(case.name, got, want))
 end
 
 local function time_cases(side)
   local data = { side = side }
-  for _, name in ipairs { "x", "y", "z" } do data[name] = cl.random.uniform(side * side, "float32"):eval() end
+  for _, name in ipairs { "x", "y", "z" } do
+    data[name] = cl.random.uniform(side * side, "float32"):eval()
+  end
   for _, case in ipairs(cases) do
     if is_wanted(case.name) then
       local inputs = { case.inputs(data) }
@@ -58,7 +61,8 @@ end
 -- Each peer prints lines of "peer case time", or nothing if it isn't installed.
 local function fastest_peers(device, side)
   local fastest = {}
-  local command = ("%s %s %d %s"):format(quoted(folder .. "/peers"), device.type, side, table.concat(names, " "))
+  local command = ("%s %s %d %s"):format(
+    quoted(folder .. "/peers"), device.type, side, table.concat(names, " "))
   for line in io.popen(command):lines() do
     local peer, name, time = line:match "^(%S+) (%S+) ([%d.]+)$"
     if time and (not fastest[name] or tonumber(time) < fastest[name].time) then

@@ -64,6 +64,15 @@ static lcl_array *arrange(const lcl_array *array, const Axes *axes, bool ordered
     return lcx_view(array, &layout);
 }
 
+lcl_array *lcx_reduced_last(const lcl_array *array, const lcl_reduce_options *options,
+                            const char *name, Layout *shape) {
+    Axes axes;
+    if (!find_axes(&axes, name, array, options)) return NULL;
+    *shape = axes.shape;
+    return lcl_reshape(arrange(array, &axes, false), 2,
+                       (int64_t[]){layout_size(shape), axes.length});
+}
+
 static lcl_array *constant(const lcl_array *array, const Axes *axes, lcl_value value,
                            lcl_dtype dtype) {
     return lcl_full(array->context, value, dtype, axes->shape.ndim, axes->shape.shape);
@@ -86,8 +95,11 @@ static lcl_array *fold_plain(const lcl_array *array, const Axes *axes, lcl_opera
     lcl_dtype dtype;
     lcl_value identity;
     if (!array || !lcx_fold_dtype(operation, array, axes->name, &dtype, &identity)) return NULL;
-    return axes->length ? fold(array, axes, FOLD_PLAIN, operation, dtype)
-                        : constant(array, axes, identity, dtype);
+    if (axes->length == 0) return constant(array, axes, identity, dtype);
+    /* A count that fits in 32 bits is quicker in them. */
+    if (operation == LCL_ADD && array->node->dtype == LCL_BOOL && axes->length <= INT32_MAX)
+        return lcl_astype(fold(array, axes, FOLD_PLAIN, operation, LCL_INT32), dtype);
+    return fold(array, axes, FOLD_PLAIN, operation, dtype);
 }
 
 static lcl_array *fold_extreme(const lcl_array *array, const Axes *axes, Fold kind,

@@ -1,6 +1,15 @@
 /* Scans and differences. The static functions are called within a scope. */
 #include "algorithm/folding.h"
 
+lcl_array *lcx_scan_as(const lcl_array *array, lcl_operation operation, int axis, lcl_dtype dtype) {
+    lcl_array *result = array ? lcx_derive(array, dtype, NODE_SCAN, &array->layout) : NULL;
+    if (!result) return NULL;
+    result->node->operation = operation;
+    result->node->axis =
+        (Axis){.length = result->layout.shape[axis], .inner = result->layout.strides[axis]};
+    return result;
+}
+
 /* An exclusive scan is the inclusive one of the elements moved up by one. */
 static lcl_array *scan(const lcl_array *array, lcl_operation operation, int axis, int flags,
                        const char *name) {
@@ -17,11 +26,8 @@ static lcl_array *scan(const lcl_array *array, lcl_operation operation, int axis
         array = lcx_shift(array, axis, flags & LCL_REVERSE ? 1 : -1, length, LCL_PAD_CONSTANT,
                           identity);
     if (!array || length <= 1) return lcl_astype(array, dtype);
-    lcl_array *result = lcx_derive(array, dtype, NODE_SCAN, shape);
-    if (!result) return NULL;
-    result->node->operation = operation;
-    result->node->axis = (Axis){.length = length, .inner = result->layout.strides[axis]};
-    result->node->backwards = flags & LCL_REVERSE;
+    lcl_array *result = lcx_scan_as(array, operation, axis, dtype);
+    if (result) result->node->backwards = flags & LCL_REVERSE;
     return result;
 }
 

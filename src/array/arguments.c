@@ -7,6 +7,11 @@ bool lcx_is_array(const lcl_array *array, const char *name) {
     return array && array->node;
 }
 
+bool lcx_are_arrays(const lcl_array *a, const lcl_array *b, const char *name) {
+    if (!lcx_is_array(a, name) || !lcx_is_array(b, name)) return false;
+    return a->context == b->context || lcx_refuse("%s: the arrays are in different contexts", name);
+}
+
 bool lcx_is_writable(const lcl_array *array, const char *name) {
     if (!lcx_is_array(array, name)) return false;
     return !array->read_only ||

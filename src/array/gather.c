@@ -4,11 +4,10 @@
 /* The indices as int64. The largest uint64 values must not come out as negative ones. */
 static const lcl_array *checked_indices(const lcl_array *array, const lcl_array *indices,
                                         int origin, const char *name) {
-    if (!array || !lcx_is_array(indices, name)) return NULL;
+    if (!lcx_are_arrays(array, indices, name)) return NULL;
     if (origin != 0 && origin != 1)
         return lcx_refuse("%s: the origin is %d, not 0 or 1", name, origin);
-    if (indices->context != array->context)
-        return lcx_refuse("%s: the arrays are in different contexts", name);
+
     lcl_dtype dtype = indices->node->dtype;
     if (!is_integer(dtype) && lcl_size(indices) > 0)
         return lcx_refuse("%s: indices are integers, not %s", name, lcl_dtype_name(dtype));
@@ -22,18 +21,11 @@ static lcl_array *gather(const lcl_array *array, const lcl_array *indices, const
         lcx_fail(LCL_OUT_OF_RANGE, "take: every index is out of range for an empty axis");
         return NULL;
     }
-    lcl_context *context = array->context;
-    context_lock(context);
-    lcl_array *result = lcx_restrain(context, indices->node) == LCL_OK
-                            ? lcx_derive(array, array->node->dtype, NODE_GATHER, spread)
-                            : NULL;
-    if (result) {
-        lcx_node_read(result->node, indices->node, spread, LCL_INT64);
-        result->node->axis = axis;
-        result->node->shift = origin;
-    }
-    context_unlock(context);
-    return result;
+    lcl_array *result = lcx_derive(array, array->node->dtype, NODE_GATHER, spread);
+    if (!result) return NULL;
+    result->node->axis = axis;
+    result->node->shift = origin;
+    return lcx_read_second(result, indices, spread, LCL_INT64);
 }
 
 static lcl_array *take(const lcl_array *array, const lcl_array *indices, int axis, int origin) {

@@ -39,15 +39,27 @@ void lcl_release(lcl_array *array) {
 lcl_scope lcl_scope_begin(void) { return (lcl_scope){++scopes.depth}; }
 
 void lcl_scope_end(lcl_scope scope) {
-    while (scopes.newest && scopes.newest->depth >= scope.depth) lcl_release(scopes.newest);
+    for (lcl_array *array = scopes.newest, *older; array && array->depth >= scope.depth;
+         array = older) {
+        older = array->older;
+        lcl_release(array);
+    }
     scopes.depth = scope.depth - 1;
 }
 
-lcl_array *lcl_scope_return(lcl_scope scope, lcl_array *result) {
-    bool owned = result && result->depth >= scope.depth;
-    if (owned) lcl_keep(result);
+lcl_status lcx_scope_return_all(lcl_scope scope, lcl_array **results, int count) {
+    bool complete = true;
+    for (int n = 0; n < count; n++) complete &= results[n] != NULL;
+    for (int n = 0; n < count; n++) results[n] = complete ? lcl_keep(results[n]) : NULL;
     lcl_scope_end(scope);
-    return owned ? adopt(result) : result;
+    for (int n = 0; n < count && complete; n++) adopt(results[n]);
+    return complete ? LCL_OK : lcx_failure();
+}
+
+lcl_array *lcl_scope_return(lcl_scope scope, lcl_array *result) {
+    if (result && result->depth >= scope.depth) lcx_scope_return_all(scope, &result, 1);
+    else lcl_scope_end(scope);
+    return result;
 }
 
 static lcl_array *create(lcl_context *context, Node *node) {
@@ -99,12 +111,23 @@ lcl_array *lcx_derive(const lcl_array *source, lcl_dtype operand_dtype, NodeKind
     context_lock(context);
     Node *node = NULL;
     if (lcx_restrain(context, source->node) == LCL_OK)
-        node =
-            lcx_node_create(kind, operand_dtype, layout_size(shape), kind == NODE_GATHER ? 2 : 1);
+        node = lcx_node_create(kind, operand_dtype, layout_size(shape),
+                               kind == NODE_GATHER || kind == NODE_SEARCH || kind == NODE_SCAN ? 2
+                                                                                               : 1);
     if (node) lcx_node_read(node, source->node, &source->layout, operand_dtype);
     lcl_array *array = lcx_wrap(context, node, shape);
     context_unlock(context);
     return array;
+}
+
+lcl_array *lcx_read_second(lcl_array *array, const lcl_array *source, const Layout *layout,
+                           lcl_dtype dtype) {
+    if (!array || !source) return NULL;
+    context_lock(array->context);
+    lcl_status status = lcx_restrain(array->context, source->node);
+    if (status == LCL_OK) lcx_node_read(array->node, source->node, layout, dtype);
+    context_unlock(array->context);
+    return status == LCL_OK ? array : NULL;
 }
 
 lcl_dtype lcl_dtype_of(const lcl_array *array) {

@@ -51,6 +51,17 @@ lcl_array *lcx_view(const lcl_array *array, const Layout *layout);
 lcl_array *lcx_derive(const lcl_array *source, lcl_dtype operand_dtype, NodeKind kind,
                       const Layout *shape);
 
+/* Gives a derived gather, search or scan its second operand. Call it within a scope. */
+lcl_array *lcx_read_second(lcl_array *array, const lcl_array *source, const Layout *layout,
+                           lcl_dtype dtype);
+
+/* lcl_scope_return for several different arrays that the scope owns. If one is NULL, all become so.
+ */
+lcl_status lcx_scope_return_all(lcl_scope scope, lcl_array **results, int count);
+
+/* Whether both are arrays, and in one context. */
+bool lcx_are_arrays(const lcl_array *a, const lcl_array *b, const char *name);
+
 /* An array whose storage holds nothing yet. */
 lcl_array *lcx_allocate_array(lcl_context *context, lcl_dtype dtype, const Layout *shape);
 

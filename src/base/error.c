@@ -41,10 +41,6 @@ lcl_status lcx_blame(const char *subject) {
     return lcx_fail(latest.status, "%s: %s", subject, latest.message);
 }
 
-lcl_status lcx_failure(void) {
-    return latest.status != LCL_OK ? latest.status : lcx_fail(LCL_INVALID, "an argument is NULL");
-}
-
 static void *checked(void *memory, size_t bytes) {
     if (!memory) lcx_fail(LCL_OUT_OF_MEMORY, "out of host memory: %zu bytes were needed", bytes);
     return memory;

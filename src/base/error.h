@@ -16,7 +16,12 @@ void *lcx_refuse(const char *format, ...) PRINTF_LIKE(1, 2);
 lcl_status lcx_blame(const char *subject);
 
 /* The status for a call that was given NULL: the earlier failure's, whose message stays. */
-lcl_status lcx_failure(void);
+static inline lcl_status lcx_failure(void) {
+    lcl_status status = lcl_error_status();
+    if (status != LCL_OK) return status;
+    lcx_refuse("an argument is NULL");
+    return LCL_INVALID;
+}
 
 /* malloc and calloc that record their failure. */
 void *lcx_allocate(size_t bytes);

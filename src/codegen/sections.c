@@ -57,6 +57,11 @@ static void write_call(const Writer *writer, const Instruction *instruction) {
     switch (instruction->code) {
     case CODE_OPERATION: write_operation(text, instruction); break;
     case CODE_CAST: write_cast(text, instruction->type, instruction->operand_type); break;
+    case CODE_SEARCH_LEFT:
+    case CODE_SEARCH_RIGHT:
+        lcx_text_add(text, "%s(%s", macros[instruction->code],
+                     TYPE_NAME(instruction->operand_type));
+        break;
     case CODE_LITERAL: write_literal(text, instruction); break;
     case CODE_POSITION:
         lcx_text_add(text, "index_value(%s, %s", type.text, form_name(instruction->form));

@@ -50,8 +50,10 @@ static void write_settings(Text *text, const Step *step, const Tuning *tuning) {
         {"LANES", step->lanes},
         {"WARP", tuning->ptx ? 32 : 1},
         {"PTX", tuning->ptx},
+        {"REGISTERS", (int)step->registers},
         {"ATOMICS_64", tuning->atomics64},
         {"FAST_MATH", tuning->fast_math},
+        {"SIMULATED", tuning->simulated},
         {"USES_DOUBLES", (int)(types >> LCL_FLOAT64 & 1)},
     };
     for (int n = 0; n < COUNT_OF(common); n++)
@@ -68,6 +70,8 @@ static void write_prelude(Text *text, const Step *step, const Tuning *tuning) {
                  tuning->gpu_shape ? lcx_values_gpu_cl : lcx_values_cpu_cl, lcx_operations_cl,
                  lcx_indices_cl);
     if (uses_random(step)) lcx_text_add(text, "%s", lcx_random_cl);
+    if (uses_codes(step, CODE_SEARCH_LEFT, CODE_SEARCH_RIGHT))
+        lcx_text_add(text, "%s", lcx_search_cl);
     if (uses_codes(step, CODE_STORE_ADDED, CODE_STORE_ADDED))
         lcx_text_add(text, "%s", lcx_atomics_cl);
 }
@@ -93,6 +97,8 @@ static void write_state(Text *text, const Step *step) {
                      TYPE_NAME(step->fields[n].type), n);
         stages = (int)larger(stages, step->fields[n].stage + 1);
     }
+    for (int n = 0; n < step->field_count; n++)
+        lcx_text_add(text, "\n#define FIELD_%d %s", n, TYPE_NAME(step->fields[n].type));
     lcx_text_add(text, "\n#define STAGES %d\n#define EACH_STAGE(DO)", stages);
     for (int stage = 0; stage < stages; stage++) lcx_text_add(text, " DO(%d)", stage);
     lcx_text_add(text, "\n\ntypedef struct State%s", step->field_count ? " {" : "");

@@ -15,7 +15,7 @@
 
 typedef struct {
     const char *name;
-    const char *gpu[4], *cpu[4];        /* texts that follow the generated code */
+    const char *gpu[5], *cpu[5];        /* texts that follow the generated code */
     const char *settings[MAX_SETTINGS]; /* the macros that a step defines for them */
 } Skeleton;
 
@@ -75,6 +75,8 @@ typedef enum {
     ROW(RANDOM_PACK, random_pack)         \
     ROW(RANDOM_EACH, random_each)         \
     ROW(RANDOM_POISSON, random_poisson)   \
+    ROW(SEARCH_LEFT, search_left)         \
+    ROW(SEARCH_RIGHT, search_right)       \
     ROW(STORE_PACK, store_pack)           \
     ROW(STORE_ALIGNED, store_aligned)     \
     ROW(STORE_EACH, store_each)           \
@@ -103,6 +105,7 @@ typedef struct {
     const Skeleton *skeleton;
     int32_t settings[MAX_SETTINGS];
     uint16_t group, instruction_count;
+    uint32_t registers; /* the most for a work-item, where a compiler would take too many; or 0 */
     uint8_t lanes, parameter_count, field_count;
     bool wide; /* indices have 64 bits */
     Field fields[MAX_FIELDS];

@@ -12,6 +12,9 @@ typedef struct {
     bool ptx; /* warps of 32, and work-groups that may wait for earlier ones */
     bool atomics64;
     bool fast_math;
+    bool simulated;
+    int local_bytes;     /* that a work-group may use */
+    int sort_group;      /* work-items in a group that sorts */
     int group;           /* work-items in a group */
     int scan_group;      /* the same for scans, whose work-items each fold all the warps' totals */
     int groups;          /* enough to keep the whole device busy */

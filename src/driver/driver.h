@@ -21,6 +21,8 @@ typedef struct {
     bool shares_host_memory;
     bool has_ptx; /* NVIDIA's inline assembly, with warp shuffles */
     bool has_atomics64;
+    bool is_simulated; /* by Oclgrind */
+    int local_bytes;
     bool rounds_correctly; /* float division and square root can */
     int max_group;         /* work-items */
 } Device;
@@ -56,9 +58,10 @@ struct Driver {
     /* Zeroes the first `bytes`, a multiple of 8. */
     lcl_status (*clear)(Queue *queue, Memory *memory, size_t bytes);
 
-    /* The one kernel that a source text defines, or that `save` gave. */
-    Kernel *(*build)(Queue *queue, const char *source);
-    Kernel *(*restore)(Queue *queue, Binary binary);
+    /* The one kernel that a source text defines, or that `save` gave. With PTX, a work-item keeps
+     * to `registers`, unless that is 0. */
+    Kernel *(*build)(Queue *queue, const char *source, unsigned registers);
+    Kernel *(*restore)(Queue *queue, Binary binary, unsigned registers);
     /* The caller frees the data, which is NULL on failure. */
     Binary (*save)(Kernel *kernel);
     void (*discard)(Kernel *kernel);

@@ -107,14 +107,17 @@ static void report_build_log(Queue *queue, cl_program program) {
 }
 
 /* Takes over `program`. */
-static Kernel *compile(Queue *queue, cl_program program) {
+static Kernel *compile(Queue *queue, cl_program program, unsigned registers) {
     Kernel *kernel = lcx_allocate_zeroed(sizeof *kernel);
     if (!kernel) {
         clReleaseProgram(program);
         return NULL;
     }
     kernel->program = program;
-    cl_int code = clBuildProgram(program, 1, &queue->device, queue->options, NULL, NULL);
+    char options[sizeof queue->options + 32];
+    snprintf(options, sizeof options, registers ? "%s -cl-nv-maxrregcount=%u" : "%s",
+             queue->options, registers);
+    cl_int code = clBuildProgram(program, 1, &queue->device, options, NULL, NULL);
     if (code == CL_SUCCESS) code = clCreateKernelsInProgram(program, 1, &kernel->kernel, NULL);
     if (check(code, "build a kernel") == LCL_OK) return kernel;
     if (code == CL_BUILD_PROGRAM_FAILURE) report_build_log(queue, program);
@@ -122,18 +125,19 @@ static Kernel *compile(Queue *queue, cl_program program) {
     return NULL;
 }
 
-static Kernel *build(Queue *queue, const char *source) {
+static Kernel *build(Queue *queue, const char *source, unsigned registers) {
     cl_int code;
     cl_program program = clCreateProgramWithSource(queue->context, 1, &source, NULL, &code);
-    return check(code, "take a kernel's source") == LCL_OK ? compile(queue, program) : NULL;
+    return check(code, "take a kernel's source") == LCL_OK ? compile(queue, program, registers)
+                                                           : NULL;
 }
 
-static Kernel *restore(Queue *queue, Binary binary) {
+static Kernel *restore(Queue *queue, Binary binary, unsigned registers) {
     cl_int code;
     const unsigned char *data = binary.data;
     cl_program program = clCreateProgramWithBinary(queue->context, 1, &queue->device, &binary.bytes,
                                                    &data, NULL, &code);
-    return check(code, "load a saved kernel") == LCL_OK ? compile(queue, program) : NULL;
+    return check(code, "load a saved kernel") == LCL_OK ? compile(queue, program, registers) : NULL;
 }
 
 static Binary save(Kernel *kernel) {

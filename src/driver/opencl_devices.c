@@ -60,9 +60,15 @@ static Device describe(cl_platform_id platform, cl_device_id id) {
     device.rounds_correctly =
         (device_number(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     device.max_group = (int)device_number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    device.is_simulated = strcmp(device.info.platform, "Oclgrind") == 0;
+    device.local_bytes =
+        (int)smaller((int64_t)device_number(id, CL_DEVICE_LOCAL_MEM_SIZE), 1 << 20);
     const cl_device_info compute_capability = 0x4000; /* CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV */
-    device.has_ptx =
-        has_extension(id, "cl_nv_compiler_options") && device_number(id, compute_capability) >= 7;
+    uint64_t generation =
+        has_extension(id, "cl_nv_compiler_options") ? device_number(id, compute_capability) : 0;
+    device.has_ptx = generation >= 7;
+    /* Hopper reports 48 KiB, and has room for two groups of this much. */
+    if (generation == 9) device.local_bytes = 112 << 10;
     return device;
 }
 

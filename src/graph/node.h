@@ -35,14 +35,16 @@ typedef enum {
     NODE_POISSON,   /* a count with the mean of operand 0, drawn with the bits of operand 1 */
     NODE_SHIFT,     /* its operand moved along `axis` and extended by `border` */
     NODE_GATHER,    /* operand 0, at the positions on `axis` that operand 1 names */
+    NODE_SEARCH,    /* how many of operand 0, which is sorted, go before operand 1 */
     NODE_REDUCE,    /* each run of `axis.length` elements of its operand, folded */
     NODE_SCAN       /* the running fold of its operand along `axis` */
 } NodeKind;
 
 typedef enum {
-    FOLD_PLAIN,    /* with `operation` */
-    FOLD_POSITION, /* where LCL_MINIMUM or LCL_MAXIMUM is first met */
-    FOLD_SPREAD    /* the sum of squared deviations from the mean */
+    FOLD_PLAIN,      /* with `operation` */
+    FOLD_POSITION,   /* where LCL_MINIMUM or LCL_MAXIMUM is first met */
+    FOLD_RESTARTING, /* a plain scan, which starts again wherever operand 1 is true */
+    FOLD_SPREAD      /* the sum of squared deviations from the mean */
 } Fold;
 
 /* One axis of a node, seen as the middle of three. */
@@ -65,7 +67,7 @@ struct Node {
     Axis axis;
     int64_t shift;       /* added to a shift's positions; the index of a gather's first */
     lcl_pad_mode border; /* never LCL_PAD_CONSTANT */
-    bool backwards;      /* a scan runs from the end */
+    bool backwards;      /* a scan runs from the end, or a search goes past equal elements */
 
     /* Upper bounds, over this node and those beneath it. */
     int pending;

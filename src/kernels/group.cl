@@ -1,18 +1,6 @@
-/* Passing States between the work-items of a group. A warp is the WARP items that can do that
- * without local memory: 32 with PTX, and elsewhere each item alone. */
+/* Passing States between the work-items of a group. */
 
-#define SYNCHRONIZE barrier(CLK_LOCAL_MEM_FENCE)
-#define WARP_LANE ((int)get_local_id(0) % WARP)
-
-/* `x` as the item at lane `from` of this warp has it. The whole warp must call it. */
-INLINE u32 shuffle_word(u32 x, int from) {
-#if PTX
-    asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(x) : "r"(from));
-#endif
-    return x;
-}
-
-/* The same for the fields of a State that belong to `stage`. */
+/* shuffle_word for the fields of a State that belong to `stage`. */
 INLINE State shuffle_state(State x, int from, int stage) {
 #define SHUFFLE_FIELD(field_stage, T, name)                          \
     if (WARP > 1 && field_stage == stage) {                          \

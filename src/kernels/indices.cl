@@ -8,6 +8,8 @@
 #define each_choose(test, a, b) CHOOSE(ix, test, a, b)
 #define one_high(a, b) FIRST(each_high(SPLAT(ix, a), b))
 #define each_high(a, b) JOIN(high_, ix)(a, SPLAT(ix, b))
+#define one_exists ONE(b8)
+#define each_exists LANE_EXISTS
 #define one_keep(x) FIRST(x)
 #define each_keep(x) (x)
 #define one_value(T, x) SPLAT(T, x)
@@ -24,14 +26,16 @@
 #define index_clamp(form, a, last)                                 \
     form##_choose((a) >= form##_spread(TOP_BIT), form##_spread(0), \
                   index_lesser(form, a, form##_spread(last)))
-#define index_check(form, x, length, origin, fault) form##_keep(checked(x, length, origin, fault))
+#define index_check(form, x, length, origin, fault) \
+    form##_keep(checked(x, form##_exists, length, origin, fault))
 #define index_value(T, form, a) form##_value(T, a)
 
 /* The position that a user's index names. A bad one gives 0, and is recorded in `fault`. */
-INLINE ixv checked(i64v index, ix length, ix origin, GLOBAL i64 *fault) {
+INLINE ixv checked(i64v index, b8v exists, ix length, ix origin, GLOBAL i64 *fault) {
     u64v position = MODULAR(i64, index) +
                     CHOOSE(u64, index < ZERO(i64), SPLAT(u64, length), -SPLAT(u64, origin));
     u64v end = SPLAT(u64, length);
+    position = WHERE(u64, exists, position, ZERO(u64));
     if (ANY(u64, position >= end)) {
         for (int lane = 0; lane < LANES / ITEMS; lane++)
             if (IN_LANE(position) >= length) fault[1] = IN_LANE(index);

@@ -6,31 +6,33 @@
  * a sector cost a tenth of the speed. */
 #if LOOK_BACK
 
-#define WORDS ((int)(sizeof(State) + 3) / 4)
+#if COUNTING
+typedef ix Total;
+#define no_total() 0
+#define add_totals(a, b) ((a) + (b))
+#else
+typedef State Total;
+#define no_total identity
+#define add_totals merge
+#endif
+
+#define WORDS ((int)(sizeof(Total) + 3) / 4)
 #define WINDOW 256
 enum { NOTHING, OWN_TOTAL, RUNNING_TOTAL };
 
 typedef union {
     u32 words[WORDS];
-    State state;
+    Total total;
 } Words;
 
-INLINE u32 ballot(bool vote) {
-    u32 votes;
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
-                 : "=r"(votes)
-                 : "r"((u32)vote));
-    return votes;
-}
-
-INLINE void publish(volatile GLOBAL u64 *board, ix tile, u32 flag, State total) {
+INLINE void publish(volatile GLOBAL u64 *board, ix tile, u32 flag, Total total) {
     Words bits = {{0}};
-    bits.state = total;
+    bits.total = total;
     if (WARP_LANE == 0)
         UNROLLED(n, WORDS) board[4 * tile + n] = (u64)flag << 32 | bits.words[n];
 }
 
-INLINE u32 inspect(volatile GLOBAL u64 *board, ix tile, State *total) {
+INLINE u32 inspect(volatile GLOBAL u64 *board, ix tile, Total *total) {
     Words bits;
     u32 flag = NOTHING;
     UNROLLED(n, WORDS) {
@@ -38,17 +40,17 @@ INLINE u32 inspect(volatile GLOBAL u64 *board, ix tile, State *total) {
         bits.words[n] = (u32)word;
         flag = n == 0 || flag == word >> 32 ? word >> 32 : NOTHING;
     }
-    *total = bits.state;
+    *total = bits.total;
     return flag;
 }
 
 /* The running total of the tile before this one; a whole warp calls it. Totals are folded in tile
  * order, so the bits don't depend on which running total turned up first. */
-INLINE State look_back(volatile GLOBAL u64 *board, ix tile, local State *window) {
+INLINE Total look_back(volatile GLOBAL u64 *board, ix tile, local Total *window) {
     int depth = 0;
     u32 running;
     for (;;) {
-        State total = identity();
+        Total total = no_total();
         ix back = depth + WARP_LANE + 1;
         u32 flag = back > tile ? RUNNING_TOTAL : inspect(board, tile - back, &total);
         running = ballot(flag == RUNNING_TOTAL);
@@ -59,9 +61,9 @@ INLINE State look_back(volatile GLOBAL u64 *board, ix tile, local State *window)
     }
     asm volatile("bar.warp.sync -1;" ::: "memory");
     depth += 31 - clz(running & -running);
-    State total = window[depth];
+    Total total = window[depth];
 #pragma unroll 8
-    for (int n = depth - 1; n >= 0; n--) total = merge(total, window[n]);
+    for (int n = depth - 1; n >= 0; n--) total = add_totals(total, window[n]);
     return total;
 }
 

@@ -7,6 +7,8 @@ extern _Thread_local unsigned long luacl_group_id;
 #define GLOBAL
 #define KERNEL void
 #define GROUP_ID ((ix)luacl_group_id)
+#define ITEM_ID 0
+#define LEADING_ZEROS(x) __builtin_clzl(x)
 #define SCALAR_MATH(T, name) _Generic((T)0, float : __builtin_##name##f, double : __builtin_##name)
 #define __builtin_rsqrt c_rsqrt
 #define __builtin_rsqrtf c_rsqrtf

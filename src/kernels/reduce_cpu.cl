@@ -60,8 +60,7 @@ INLINE State fold_row(PARAMETERS, int stage, ix row, ix first, ix end, const Sta
         for (ix column = first; column < lesser(first + RUN, end); column += LANES) {
             int count = lanes_before(end, column);
             load_stage(ARGUMENTS, stage, row, column, count, known, &pack);
-            if (count < LANES)
-                pack = choose_lanes(TRUTH(LANE_NUMBERS < SPLAT(ix, count)), pack, identity());
+            if (count < LANES) pack = choose_lanes(LANE_EXISTS, pack, identity());
             run = merge(run, pack);
         }
         total = merge(total, run);

@@ -35,6 +35,8 @@ INLINE void fold_pack(PARAMETERS, int stage, Share share, ix at, bool whole, con
 INLINE void fold_tile(PARAMETERS, int stage, Share share, ix at, int packs, bool whole,
                       const State *known, State *total) {
     State tile[LANES], pack[LANES];
+    if (STAGES > 1)
+        UNROLLED(n, LANES) pack[n] = identity(); /* a stage sets only its own fields */
     UNROLLED(n, UNROLL)
         if (n < packs) {
             fold_pack(ARGUMENTS, stage, share, at + n * STEP, whole, known, pack);

@@ -5,7 +5,6 @@
  * With LOOK_BACK a work-group takes one tile. Otherwise it takes `span` elements: a first launch,
  * `totalling`, leaves the total of each span's last row in `board` for the second. */
 
-#define WARPS (GROUP / WARP)
 #define STEP (WARP * LANES)
 #define STRETCH (UNROLL * STEP) /* a warp's elements */
 #define TILE (WARPS * STRETCH)

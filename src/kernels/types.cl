@@ -9,17 +9,34 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 #define GLOBAL __global
+#if REGISTERS /* a declared size would override the limit */
+#define KERNEL __kernel void
+#else
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#endif
 #define GROUP_ID ((ix)get_group_id(0))
+#define ITEM_ID ((int)(get_local_id(0) & (GROUP - 1)))
+#define LEADING_ZEROS(x) ((int)clz(x))
 #define SCALAR_MATH(T, name) name
 #endif
 
+/* Oclgrind 21.10 can't run what inlining leaves of a function that returns a struct. */
+#if SIMULATED
+#define INLINE static __attribute__((noinline, unused))
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 #define VALUE(T) JOIN(T, v)
 #define ixv VALUE(ix)
+#define REINTERPRET(T, S, x) \
+    (((union {               \
+         VALUE(S) from;      \
+         VALUE(T) to;        \
+     }){x})                  \
+         .to)
 
 typedef signed char i8;
 typedef short i16;

@@ -15,7 +15,8 @@
     typedef VALUE(T) T##_unaligned __attribute__((aligned(sizeof(T))));
 EVERY_TYPE(DEFINE_VALUE)
 
-#define ITEMS 1 /* the States in a pack */
+#define NEARBY GLOBAL /* where a table that is read often goes */
+#define ITEMS 1       /* the States in a pack */
 #define ITEM(states) (states)[0]
 #define EACH_LANE
 
@@ -28,8 +29,10 @@ EVERY_TYPE(DEFINE_VALUE)
 #define OPPOSITE_LANE(lane, n) ((lane) ^ (n))
 #define SHUFFLE(x, pick, n) __builtin_shufflevector(x, x, ALL_LANES(pick, n))
 #define LANE_NUMBERS ((ixv){ALL_LANES(OWN_LANE, 0)})
+#define LANE_EXISTS TRUTH(LANE_NUMBERS < SPLAT(ix, count))
 #define LANE_INDEX CHOOSE(ix, LANE_NUMBERS < SPLAT(ix, count), LANE_NUMBERS, SPLAT(ix, count - 1))
 
+#define PREFETCH(at) __builtin_prefetch((const void *)(u64)(at), 1)
 #define FIRST(x) (x)[0]
 #define CONVERT(T, x) __builtin_convertvector(x, VALUE(T))
 #define MODULAR(T, x) CONVERT(UNSIGNED(T), x)
@@ -42,6 +45,19 @@ EVERY_TYPE(DEFINE_VALUE)
         VALUE(T) lanes;                                                      \
         for (int lane = 0; lane < LANES; lane++) lanes[lane] = (expression); \
         lanes;                                                               \
+    })
+
+/* In PoCL 3.1 one odd lane spoils the others in a vector's fmod and double pow, as does a huge
+ * angle in its float sin, cos and tan. Those lanes are computed alone. */
+#define LONE_MATH2(T, name, a, b) BY_LANE(T, SCALAR_MATH(T, name)(IN_LANE(a), IN_LANE(b)))
+#define IS_HUGE(T, a) (MATH1(T, fabs, a) >= SPLAT(T, 0x1p22f))
+#define PERIODIC(T, name, a)                                                                     \
+    ({                                                                                           \
+        VALUE(T) tame = CHOOSE(T, IS_HUGE(T, a), SPLAT(T, 0), a), result = MATH1(T, name, tame); \
+        if (__builtin_expect(ANY(T, IS_HUGE(T, a)), 0))                                          \
+            ROLLED for (int lane = 0; lane < LANES; lane++) if (IN_LANE(tame) != IN_LANE(a))     \
+                IN_LANE(result) = SCALAR_MATH(T, name)(IN_LANE(a));                              \
+        result;                                                                                  \
     })
 
 INLINE bool any_lane(i8v test) {

@@ -4,9 +4,11 @@
 #define DEFINE_VALUE(T) typedef T VALUE(T);
 EVERY_TYPE(DEFINE_VALUE)
 
-#define ITEMS LANES /* the States in a pack */
+#define NEARBY local /* where a table that is read often goes */
+#define ITEMS LANES  /* the States in a pack */
 #define ITEM(states) (states)[lane]
 #define EACH_LANE UNROLLED(lane, LANES)
+#define LANE_EXISTS TRUTH(lane < count)
 #define LANE_INDEX ((ix)min(lane, count - 1))
 
 #define SPLAT(T, x) ((T)(x))
@@ -20,6 +22,8 @@ EVERY_TYPE(DEFINE_VALUE)
 #define MATH1(T, name, a) name(a)
 #define MATH2(T, name, a, b) name(a, b)
 #define MATH3(T, name, a, b, c) name(a, b, c)
+#define LONE_MATH2 MATH2
+#define PERIODIC MATH1
 #define BY_LANE(T, expression) (expression)
 #define IN_LANE(x) (x)
 #define high_u32(a, b) mul_hi((u32)(a), (u32)(b))

@@ -44,12 +44,17 @@ extern const Binding lcx_make_functions[], lcx_device_functions[], lcx_random_fu
     lcx_join_functions[];
 extern const Binding lcx_array_methods[], lcx_elementwise_methods[], lcx_shape_methods[],
     lcx_fold_methods[], lcx_index_methods[];
+extern const Binding lcx_order_methods[], lcx_order_functions[], lcx_select_methods[],
+    lcx_group_methods[], lcx_group_functions[];
 extern const Binding lcx_array_metamethods[], lcx_operator_metamethods[], lcx_index_metamethods[];
 
 /* The upvalue of each binding that holds the methods of arrays. */
 #define METHODS_UPVALUE lua_upvalueindex(3)
 
 /* lua_arguments.c. A function that reads a value raises if it is not what is wanted. */
+
+/* Raises at the user's line: the nearest that is in Lua. */
+_Noreturn void lcx_raise_message(lua_State *L, const char *message);
 
 /* Raises "name: message" at the user's line. The format is lua_pushfstring's. */
 _Noreturn void lcx_raise(const Call *call, const char *format, ...);
@@ -90,7 +95,8 @@ int64_t lcx_check_integer(const Call *call, int index, const char *what);
 double lcx_check_number(const Call *call, int index, const char *what);
 const char *lcx_check_string(const Call *call, int index, const char *what);
 
-/* The position of a string in a list that ends with NULL. */
+/* The position of a string in a list that ends with NULL. The first gives -1 if it is not there. */
+int lcx_find_choice(lua_State *L, int index, const char *const *choices);
 int lcx_check_choice(const Call *call, int index, const char *what, const char *const *choices);
 
 /* A type's name, or `otherwise` for nil. */
@@ -153,6 +159,29 @@ static inline lcl_array *lcx_pushed_array(const Call *call) {
     return *(lcl_array **)lua_touserdata(call->L, -1);
 }
 
+/* Pushes `count` empty array userdata, and later fills them with the results of a call that had
+ * this status. The second returns as a binding does. */
+void lcx_push_boxes(const Call *call, int count);
+int lcx_fill_boxes(const Call *call, lcl_scope scope, lcl_status status, lcl_array **results,
+                   int count);
+
+/* Pushes the `count` arrays that `expression`, a status, leaves in `results`, and gives `pushed`
+ * that count or FAILED. */
+#define PUSH_ARRAYS(call, pushed, count, expression)                        \
+    do {                                                                    \
+        lcl_array *results[LCL_MAX_AXES];                                   \
+        lcx_push_boxes(call, count);                                        \
+        lcl_scope scope = lcl_scope_begin();                                \
+        (pushed) = lcx_fill_boxes(call, scope, expression, results, count); \
+    } while (0)
+
+#define RETURN_PAIR(call, expression)             \
+    do {                                          \
+        int pushed;                               \
+        PUSH_ARRAYS(call, pushed, 2, expression); \
+        return pushed;                            \
+    } while (0)
+
 /* Releases the array at `index` now. */
 void lcx_empty_box(const Call *call, int index);
 
@@ -177,6 +206,17 @@ char *lcx_push_elements(const Call *call, const lcl_array *array, size_t *bytes)
 
 /* Pushes a userdata that holds the arrays in the list at `index`, and keeps them alive. */
 const lcl_array **lcx_push_array_list(const Call *call, int index, int *count);
+
+/* lua_fold.c */
+
+/* Returns whether the result is an array: it is if an axis or keepdims was given. */
+bool lcx_check_reduce_options(const Call *call, int index, const lcl_array *array, bool takes_ddof,
+                              lcl_reduce_options *options);
+
+/* Returns the array just pushed, or its one element. */
+int lcx_return_reduced(const Call *call, bool as_array);
+
+lcl_operation lcx_check_operation(const Call *call, int index);
 
 /* lua_devices.c */
 

@@ -9,13 +9,24 @@ static const char *spoken_name(const Call *call) {
     return strcmp(call->name, "__newindex") == 0 ? "assign" : call->name + strspn(call->name, "_");
 }
 
+void lcx_raise_message(lua_State *L, const char *message) {
+    lua_Debug frame;
+    int level = 1;
+    while (lua_getstack(L, level, &frame) && lua_getinfo(L, "l", &frame) && frame.currentline < 0)
+        level++;
+    luaL_where(L, level);
+    lua_pushstring(L, message);
+    lua_concat(L, 2);
+    lua_error(L);
+    __builtin_unreachable();
+}
+
 void lcx_raise(const Call *call, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const char *message = lua_pushvfstring(call->L, format, arguments);
     va_end(arguments);
-    luaL_error(call->L, "%s: %s", spoken_name(call), message);
-    __builtin_unreachable();
+    lcx_raise_message(call->L, lua_pushfstring(call->L, "%s: %s", spoken_name(call), message));
 }
 
 void lcx_raise_type(const Call *call, int index, const char *what, const char *wanted) {
@@ -126,7 +137,7 @@ const char *lcx_check_string(const Call *call, int index, const char *what) {
     return text;
 }
 
-static int find_choice(lua_State *L, int index, const char *const *choices) {
+int lcx_find_choice(lua_State *L, int index, const char *const *choices) {
     for (int n = 0; choices[n] && lua_type(L, index) == LUA_TSTRING; n++)
         if (strcmp(lua_tostring(L, index), choices[n]) == 0) return n;
     return -1;
@@ -134,7 +145,7 @@ static int find_choice(lua_State *L, int index, const char *const *choices) {
 
 int lcx_check_choice(const Call *call, int index, const char *what, const char *const *choices) {
     lua_State *L = call->L;
-    int choice = find_choice(L, index, choices);
+    int choice = lcx_find_choice(L, index, choices);
     if (choice >= 0) return choice;
     index = lua_absindex(L, index);
     luaL_Buffer list;

@@ -7,9 +7,8 @@ enum { LCL_REDUCTIONS(REDUCTION_VARIANT) };
 #define SCAN_VARIANT(name, OPERATION) SCAN_##name,
 enum { LCL_SCANS(SCAN_VARIANT) };
 
-/* Returns whether the result is an array: it is if an axis or keepdims was given. */
-static bool check_reduce_options(const Call *call, int index, const lcl_array *array,
-                                 bool takes_ddof, lcl_reduce_options *options) {
+bool lcx_check_reduce_options(const Call *call, int index, const lcl_array *array, bool takes_ddof,
+                              lcl_reduce_options *options) {
     lua_State *L = call->L;
     *options = (lcl_reduce_options){0};
     if (lua_isnil(L, index)) return false;
@@ -27,7 +26,7 @@ static bool check_reduce_options(const Call *call, int index, const lcl_array *a
     return options->axis_count > 0 || lcx_push_option(L, index, "keepdims");
 }
 
-static int return_reduced(const Call *call, bool as_array) {
+int lcx_return_reduced(const Call *call, bool as_array) {
     if (!as_array) return lcx_return_item(call);
     return lcx_pushed_array(call) ? 1 : FAILED;
 }
@@ -45,13 +44,13 @@ static lcl_array *reduce(int variant, const lcl_array *array, const lcl_reduce_o
 static int reduce_named(const Call *call) {
     lcl_array *array = lcx_check_array(call, 1);
     lcl_reduce_options options;
-    bool as_array = check_reduce_options(
+    bool as_array = lcx_check_reduce_options(
         call, 2, array, call->variant == REDUCE_var || call->variant == REDUCE_std, &options);
     PUSH_ARRAY(call, reduce(call->variant, array, &options));
-    return return_reduced(call, as_array);
+    return lcx_return_reduced(call, as_array);
 }
 
-static lcl_operation check_operation(const Call *call, int index) {
+lcl_operation lcx_check_operation(const Call *call, int index) {
     static const lcl_operation operations[] = {LCL_ADD,     LCL_MUL,    LCL_MINIMUM, LCL_MAXIMUM,
                                                LCL_BIT_AND, LCL_BIT_OR, LCL_BIT_XOR};
     return operations[lcx_check_choice(call, index, "the operation",
@@ -60,18 +59,19 @@ static lcl_operation check_operation(const Call *call, int index) {
 
 static int reduce_with(const Call *call) {
     lcl_array *array = lcx_check_array(call, 1);
-    lcl_operation operation = check_operation(call, 2);
+    lcl_operation operation = lcx_check_operation(call, 2);
     lcl_value identity = lcx_check_value(call, 3, "the identity");
     lcl_reduce_options options;
-    bool as_array = check_reduce_options(call, 4, array, false, &options);
+    bool as_array = lcx_check_reduce_options(call, 4, array, false, &options);
     PUSH_ARRAY(call, lcl_reduce(array, operation, lcl_scalar(identity), &options));
-    return return_reduced(call, as_array);
+    return lcx_return_reduced(call, as_array);
 }
 
 static int dot(const Call *call) {
     lcl_array *a = lcx_check_array(call, 1), *b = lcx_check_array(call, 2);
     PUSH_ARRAY(call, lcl_dot(a, b));
-    return return_reduced(call, !lcx_pushed_array(call) || lcl_ndim(lcx_pushed_array(call)) > 0);
+    return lcx_return_reduced(call,
+                              !lcx_pushed_array(call) || lcl_ndim(lcx_pushed_array(call)) > 0);
 }
 
 /* Returns the flags. */
@@ -94,7 +94,7 @@ static int scan_named(const Call *call) {
 
 static int scan_with(const Call *call) {
     lcl_array *array = lcx_check_array(call, 1);
-    lcl_operation operation = check_operation(call, 2);
+    lcl_operation operation = lcx_check_operation(call, 2);
     lcl_value identity = lcx_check_value(call, 3, "the identity");
     int axis, flags = check_scan_options(call, 4, array, &axis);
     RETURN_ARRAY(call, lcl_scan(array, operation, lcl_scalar(identity), axis, flags));

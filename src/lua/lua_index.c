@@ -109,8 +109,8 @@ static int get_field(const Call *call) {
     lua_pushvalue(L, 2);
     if (lua_rawget(L, METHODS_UPVALUE) != LUA_TNIL) return 1;
     enum { SHAPE, DTYPE, SIZE, NDIM, TRANSPOSED };
-    int field = lcx_check_choice(call, 2, "a field that is not a method",
-                                 KEYS("shape", "dtype", "size", "ndim", "T"));
+    int field = lcx_find_choice(L, 2, KEYS("shape", "dtype", "size", "ndim", "T"));
+    if (field < 0) return luaL_error(L, "an array has no field or method '%s'", lua_tostring(L, 2));
     lcl_array *array = lcx_check_array(call, 1);
     if (field == TRANSPOSED) RETURN_ARRAY(call, lcl_transpose(array, NULL));
     if (field == DTYPE) lua_pushstring(L, lcl_dtype_name(lcl_dtype_of(array)));
@@ -126,6 +126,8 @@ static int get_field(const Call *call) {
 static int get(const Call *call) {
     if (lua_type(call->L, 2) == LUA_TSTRING) return get_field(call);
     lcl_array *array = lcx_check_array(call, 1), *indices = lcx_test_array(call, 2);
+    if (indices && lcl_dtype_of(indices) == LCL_BOOL)
+        RETURN_ARRAY(call, lcl_filter(array, indices));
     if (indices) RETURN_ARRAY(call, lcl_take(array, indices, 0, 1));
     Selection selection;
     if (!check_selection(call, array, &selection, false)) return 0;
@@ -141,14 +143,20 @@ static int end_write(lcl_scope scope, lcl_status status) {
     return status == LCL_OK ? 0 : FAILED;
 }
 
+static lcl_status write_through(lcl_array *array, const lcl_array *key, const lcl_array *values,
+                                bool adding) {
+    if (adding) return lcl_scatter_add(array, key, values, 1);
+    return lcl_dtype_of(key) == LCL_BOOL ? lcl_assign_masked(array, key, values)
+                                         : lcl_scatter(array, key, values, 1);
+}
+
 /* The variant says whether to add. */
 static int scatter(const Call *call) {
-    lcl_array *array = lcx_test_array(call, 1), *indices = lcx_check_array(call, 2);
+    lcl_array *array = lcx_test_array(call, 1), *key = lcx_check_array(call, 2);
     if (!array) lcx_raise_type(call, 1, "the destination", "an array");
     LuaOperand values = lcx_check_operand(call, 3);
     lcl_scope scope = lcl_scope_begin();
-    if (end_write(scope, (call->variant ? lcl_scatter_add : lcl_scatter)(
-                             array, indices, operand_array(values), 1)) == FAILED)
+    if (end_write(scope, write_through(array, key, operand_array(values), call->variant)) == FAILED)
         return FAILED;
     lua_settop(call->L, 1);
     return 1;

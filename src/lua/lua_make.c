@@ -145,6 +145,17 @@ static int draw_poisson(const Call *call) {
         call, lcl_random_poisson(context, &call->module->generator, mean, shape.count, shape.at));
 }
 
+static int draw_permutation(const Call *call) {
+    int64_t count = lcx_check_integer(call, 1, "the count");
+    lcl_context *context = lcx_current_context(call);
+    RETURN_ARRAY(call, lcl_random_permutation(context, &call->module->generator, count, 1));
+}
+
+static int shuffle(const Call *call) {
+    lcl_array *array = lcx_check_array(call, 1);
+    RETURN_ARRAY(call, lcl_random_shuffle(array, &call->module->generator));
+}
+
 const Binding lcx_random_functions[] = {
     {"seed", seed, 1, 0},
     {"uniform", draw_floats, 2, LCL_UNIFORM},
@@ -152,5 +163,7 @@ const Binding lcx_random_functions[] = {
     {"exponential", draw_floats, 2, LCL_EXPONENTIAL},
     {"integers", draw_integers, 4, 0},
     {"poisson", draw_poisson, 2, 0},
+    {"permutation", draw_permutation, 1, 0},
+    {"shuffle", shuffle, 1, 0},
     {0},
 };

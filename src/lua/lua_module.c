@@ -47,7 +47,7 @@ static int run_again(const Call *call, const Binding *binding, int count) {
         if (results != FAILED) return results;
         if (launches(call->module) == before) break;
     }
-    return luaL_error(call->L, "%s", lcl_error());
+    lcx_raise_message(call->L, lcl_error());
 }
 
 /* A binding sees as many arguments as it can take, so what it pushes never passes for one. */
@@ -130,11 +130,13 @@ static void make_array_metatable(lua_State *L, Module *module) {
 }
 
 int luaopen_luacl(lua_State *L) {
-    static const Binding *const functions[] = {lcx_make_functions, lcx_device_functions,
-                                               lcx_join_functions, NULL};
-    static const Binding *const methods[] = {lcx_array_methods, lcx_elementwise_methods,
-                                             lcx_shape_methods, lcx_fold_methods,
-                                             lcx_index_methods, NULL};
+    static const Binding *const functions[] = {lcx_make_functions,  lcx_device_functions,
+                                               lcx_join_functions,  lcx_order_functions,
+                                               lcx_group_functions, NULL};
+    static const Binding *const methods[] = {
+        lcx_array_methods,  lcx_elementwise_methods, lcx_shape_methods,
+        lcx_fold_methods,   lcx_index_methods,       lcx_order_methods,
+        lcx_select_methods, lcx_group_methods,       NULL};
     luaL_checkversion(L);
     lua_settop(L, 0);
     Module *module = push_module(L);

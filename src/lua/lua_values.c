@@ -1,6 +1,7 @@
 /* Giving results to Lua. */
 #include "lua/binding.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 lcl_array **lcx_push_box(const Call *call) {
@@ -11,6 +12,19 @@ lcl_array **lcx_push_box(const Call *call) {
     return box;
 }
 
+void lcx_push_boxes(const Call *call, int count) {
+    luaL_checkstack(call->L, count + LUA_MINSTACK, NULL);
+    for (int n = 0; n < count; n++) lcx_push_box(call);
+}
+
+int lcx_fill_boxes(const Call *call, lcl_scope scope, lcl_status status, lcl_array **results,
+                   int count) {
+    for (int n = 0; n < count && status == LCL_OK; n++)
+        *(lcl_array **)lua_touserdata(call->L, n - count) = lcl_keep(results[n]);
+    lcl_scope_end(scope);
+    return status == LCL_OK ? count : FAILED;
+}
+
 void lcx_empty_box(const Call *call, int index) {
     lcl_array **box = lua_touserdata(call->L, index);
     lcl_release(*box);
@@ -19,7 +33,8 @@ void lcx_empty_box(const Call *call, int index) {
 
 void lcx_push_value(lua_State *L, lcl_value value) {
     if (value.kind == LCL_KIND_BOOL) lua_pushboolean(L, value.as.integer != 0);
-    else if (value.kind == LCL_KIND_FLOAT) lua_pushnumber(L, value.as.real);
+    else if (value.kind == LCL_KIND_FLOAT)
+        lua_pushnumber(L, isnan(value.as.real) ? NAN : value.as.real);
     else if (value.kind == LCL_KIND_UNSIGNED && value.as.integer < 0)
         lua_pushnumber(L, (lua_Number)value.as.natural);
     else lua_pushinteger(L, value.as.integer);

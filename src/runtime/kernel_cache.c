@@ -38,13 +38,14 @@ static void evict_oldest(lcl_context *context) {
 }
 
 /* `key` is the driver's identity followed by the source. */
-static Kernel *restore_or_build(lcl_context *context, const char *key, const char *source) {
+static Kernel *restore_or_build(lcl_context *context, const char *key, const char *source,
+                                unsigned registers) {
     const Driver *driver = context_driver(context);
     Binary binary = lcx_disk_cache_find(key);
-    Kernel *kernel = binary.data ? driver->restore(context->queue, binary) : NULL;
+    Kernel *kernel = binary.data ? driver->restore(context->queue, binary, registers) : NULL;
     free(binary.data);
     if (kernel) return kernel;
-    kernel = driver->build(context->queue, source);
+    kernel = driver->build(context->queue, source, registers);
     if (!kernel) return NULL;
     if (!context->kernels.disk_pruned) lcx_disk_cache_prune();
     context->kernels.disk_pruned = true;
@@ -60,7 +61,7 @@ static Kernel *make_kernel(lcl_context *context, const Step *step) {
     Text text = {0};
     lcx_text_add(&text, "%s\n%s\n%s", context->device.info.name, context->device.version, source);
     char *key = lcx_text_finish(&text);
-    Kernel *kernel = key ? restore_or_build(context, key, source) : NULL;
+    Kernel *kernel = key ? restore_or_build(context, key, source, step->registers) : NULL;
     free(key);
     free(source);
     return kernel;

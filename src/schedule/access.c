@@ -37,8 +37,8 @@ Value lcx_load(Plan *plan, Node *node, const Index *index) {
 
 Value lcx_load_random(Plan *plan, Node *node, const Index *index) {
     Reach reach = lcx_index_reach(plan, index);
-    Value key = lcx_scalar_parameter(plan, &node->operands[0]),
-          stream = lcx_scalar_parameter(plan, &node->operands[1]);
+    Value key = lcx_key_parameter(plan, &node->operands[0]);
+    Value stream = lcx_scalar_parameter(plan, &node->operands[1]);
     if (reach != REACH_ALIGNED) {
         Value at = lcx_index_value(plan, index);
         return EMIT(plan, reach == REACH_ONE ? CODE_RANDOM_ONE : CODE_RANDOM_EACH, node->dtype,

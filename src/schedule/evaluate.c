@@ -90,20 +90,33 @@ lcl_status lcx_evaluate(lcl_context *context, Node *const *nodes, int count) {
     }
 }
 
-lcl_status lcx_evaluate_into(lcl_context *context, Node *place, Node *value, bool adding) {
+static Node *heaviest(Node *const *nodes, int count) {
+    Node *node = count > 0 ? nodes[0] : NULL;
+    for (int n = 1; n < count; n++)
+        if (nodes[n]->notes.weight > node->notes.weight) node = nodes[n];
+    return node;
+}
+
+lcl_status lcx_evaluate_into(lcl_context *context, Node *const *nodes, int count, Consumer *consume,
+                             const void *task) {
     Plan *plan = plan_of(context);
     if (!plan) return lcx_failure();
     for (Approach approach = {FUSE_ALONE, false};;) {
-        lcx_survey(&plan->survey, (Node *[]){value, place}, 2);
+        lcx_survey(&plan->survey, nodes, count);
         if (plan->survey.fold_count > 0) {
             TRY(evaluate_one(plan, plan->survey.folds[plan->survey.fold_count - 1]));
             continue;
         }
         plan->wide = approach.wide;
-        TRY(lcx_step_write(plan, place, value, adding));
+        TRY(consume(plan, task));
         if (plan->outcome == PLAN_READY) return LCL_OK;
-        TRY(respond(plan, value->notes.weight >= place->notes.weight ? value : place, &approach));
+        TRY(respond(plan, heaviest(nodes, count), &approach));
     }
+}
+
+lcl_status lcx_evaluate_checked(lcl_context *context, Node *node) {
+    TRY(lcx_evaluate(context, &node, 1));
+    return lcx_storage_check(storage_of(node));
 }
 
 static void stop_pretending(Node *node, uint64_t walk) {

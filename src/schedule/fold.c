@@ -2,6 +2,7 @@
  *
  *   plain      the value
  *   position   the best value, and where it is
+ *   restarting whether the scan started again, and the value
  *   spread     the count, the mean, and the sum of squared deviations (Chan, Golub and LeVeque) */
 #include "schedule/plan.h"
 
@@ -10,10 +11,11 @@ typedef struct {
 } State;
 
 int lcx_fold_field_count(const Node *node) {
-    return node->fold == FOLD_PLAIN ? 1 : node->fold == FOLD_POSITION ? 2 : 3;
+    return node->fold == FOLD_PLAIN ? 1 : node->fold == FOLD_SPREAD ? 3 : 2;
 }
 
 static lcl_dtype field_dtype(const Plan *plan, const Node *node, int field) {
+    if (node->fold == FOLD_RESTARTING && field == 0) return LCL_BOOL;
     return node->fold == FOLD_POSITION && field == 1 ? plan_index_dtype(plan)
                                                      : node->operands[0].dtype;
 }
@@ -21,7 +23,8 @@ static lcl_dtype field_dtype(const Plan *plan, const Node *node, int field) {
 static State identity(Plan *plan, const Node *node) {
     lcl_value values[MAX_FOLD_FIELDS] = {integer_value(0), integer_value(0), integer_value(0)};
     if (node->fold != FOLD_SPREAD)
-        lcx_identity(node->operation, field_dtype(plan, node, 0), &values[0]);
+        lcx_identity(node->operation, node->operands[0].dtype,
+                     &values[node->fold == FOLD_RESTARTING]);
     if (node->fold == FOLD_POSITION) values[1] = lcx_dtype_greatest(plan_index_dtype(plan));
     State state = {{0}};
     for (int n = 0; n < lcx_fold_field_count(node); n++)
@@ -32,6 +35,8 @@ static State identity(Plan *plan, const Node *node) {
 static State lift(Plan *plan, Node *node, const Index *index, const Index *position) {
     Value x = lcx_lower_operand(plan, &node->operands[0], index);
     if (node->fold == FOLD_PLAIN) return (State){{x}};
+    if (node->fold == FOLD_RESTARTING)
+        return (State){{lcx_lower_operand(plan, &node->operands[1], index), x}};
     if (node->fold == FOLD_POSITION) {
         Value at = lcx_index_value(plan, position);
         return (State){{x, EMIT(plan, CODE_POSITION, plan_index_dtype(plan), INPUTS(at))}};
@@ -71,8 +76,15 @@ static State merge_spreads(Plan *plan, const Node *node, const Value *a, const V
         {count, mean, OPERATE(plan, LCL_ADD, OPERATE(plan, LCL_ADD, a[2], b[2]), between)}};
 }
 
+static State merge_restarting(Plan *plan, const Node *node, const Value *a, const Value *b) {
+    Value continued = OPERATE(plan, node->operation, a[1], b[1]);
+    Value restarted = OPERATE(plan, LCL_BIT_OR, a[0], b[0]);
+    return (State){{restarted, OPERATE(plan, LCL_WHERE, b[0], b[1], continued)}};
+}
+
 static State merge(Plan *plan, const Node *node, State a, State b) {
     if (node->fold == FOLD_POSITION) return merge_positions(plan, node, a.fields, b.fields);
+    if (node->fold == FOLD_RESTARTING) return merge_restarting(plan, node, a.fields, b.fields);
     if (node->fold == FOLD_SPREAD) return merge_spreads(plan, node, a.fields, b.fields);
     return (State){{OPERATE(plan, node->operation, a.fields[0], b.fields[0])}};
 }

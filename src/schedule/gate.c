@@ -67,11 +67,6 @@ lcl_status lcx_open_gate(lcl_context *context, Node *node, const Layout *region,
     return LCL_OK;
 }
 
-static lcl_status evaluate_checked(lcl_context *context, Node *node) {
-    TRY(lcx_evaluate(context, &node, 1));
-    return lcx_storage_check(storage_of(node));
-}
-
 static Result *take_result(Node *node) {
     Result *result = node->result;
     node->result = NULL;
@@ -82,7 +77,7 @@ static Result *take_result(Node *node) {
  * value's. */
 static lcl_status replace(lcl_context *context, const Operand *destination, Node *value) {
     Node *node = destination->node;
-    TRY(evaluate_checked(context, value));
+    TRY(lcx_evaluate_checked(context, value));
     if (node->readers != destination || destination->next) {
         TRY(lcx_evaluate(context, &node, 1));
         Node *old = lcx_node_create(NODE_STORED, node->dtype, node->size, 0);
@@ -102,7 +97,7 @@ lcl_status lcx_write(lcl_context *context, Node *place, Node *value, bool adding
     if (place->kind == NODE_COPY && place->size == destination->node->size &&
         lcx_layout_is_contiguous(&destination->layout))
         return replace(context, destination, value);
-    if (value->checks_indices) TRY(evaluate_checked(context, value->operands[0].node));
+    if (value->checks_indices) TRY(lcx_evaluate_checked(context, value->operands[0].node));
     TRY(lcx_open_gate(context, destination->node, &destination->layout, destination));
-    return lcx_evaluate_into(context, place, value, adding);
+    return lcx_step_write(context, place, value, adding);
 }

@@ -20,12 +20,12 @@ static Range range_of(const Plan *plan, const Index *index) {
     return range;
 }
 
-static void require_width(Plan *plan, int64_t magnitude) {
+void lcx_index_require(Plan *plan, int64_t magnitude) {
     if (!plan->wide && magnitude >= NARROW_LIMIT) lcx_plan_stop(plan, PLAN_NARROW);
 }
 
 static Index declare(Plan *plan, Variable variable) {
-    require_width(plan, variable.extent);
+    lcx_index_require(plan, variable.extent);
     int number = 0;
     while (number < plan->variable_count && plan->variables[number].value != variable.value)
         number++;
@@ -93,7 +93,7 @@ static Value add_term(Plan *plan, Value sum, Value value, int64_t stride) {
 
 Value lcx_index_first(Plan *plan, const Index *index) {
     Range range = range_of(plan, index);
-    require_width(plan, larger(range.greatest, -range.least));
+    lcx_index_require(plan, larger(range.greatest, -range.least));
     Value sum = lcx_index_parameter(plan, ROLE_OFFSET, index->offset);
     for (int term = 0; term < index->count; term++) {
         const Variable *variable = variable_of(plan, index, term);

@@ -45,6 +45,9 @@ typedef enum {
     REACH_EACH
 } Reach;
 
+/* Stops a plan whose indices are too narrow for this one. */
+void lcx_index_require(struct Plan *plan, int64_t magnitude);
+
 Index lcx_index_row(struct Plan *plan, int64_t rows);
 Index lcx_index_column(struct Plan *plan, int64_t columns);
 

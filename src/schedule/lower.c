@@ -121,6 +121,18 @@ static Value lower_operation(Plan *plan, Node *node, const Index *index) {
     return node->kind == NODE_COPY ? inputs[0] : lcx_emit_operation(plan, node->operation, inputs);
 }
 
+/* The sorted operand is all of a node, in order, and must be in memory. */
+static Value lower_search(Plan *plan, Node *node, const Index *index) {
+    Node *sorted = node->operands[0].node;
+    if (!sorted->result) return need(plan, sorted);
+    Value sought = lcx_lower_operand(plan, &node->operands[1], index);
+    Value memory = lcx_memory_parameter(plan, ROLE_INPUT, sorted);
+    Value length = lcx_index_parameter(plan, ROLE_LENGTH, sorted->size);
+    lcx_index_require(plan, sorted->size);
+    return EMIT(plan, node->backwards ? CODE_SEARCH_RIGHT : CODE_SEARCH_LEFT, LCL_INT64,
+                .operand_type = sorted->dtype, INPUTS(memory, length, sought));
+}
+
 static Value compute(Plan *plan, Node *node, const Index *index) {
     switch (node->kind) {
     case NODE_POSITION: {
@@ -133,6 +145,7 @@ static Value compute(Plan *plan, Node *node, const Index *index) {
         Index moved = move_along_axis(plan, node, index);
         return lcx_lower_operand(plan, &node->operands[0], &moved);
     }
+    case NODE_SEARCH: return lower_search(plan, node, index);
     case NODE_REDUCE:
     case NODE_SCAN: return lower_fold(plan, node, index);
     default: return lower_operation(plan, node, index);

@@ -102,11 +102,19 @@ Value lcx_index_parameter(Plan *plan, Role role, int64_t number) {
                      index_argument(plan, passed));
 }
 
-Value lcx_scalar_parameter(Plan *plan, Operand *operand) {
+static Value scalar_parameter(Plan *plan, Source source, const Operand *operand) {
     Argument argument = {.bytes = (unsigned)lcl_dtype_size(operand->dtype)};
     memcpy(&argument.as.bits, &operand->scalar, sizeof operand->scalar);
-    return parameter(plan, (Source){ROLE_SCALAR, 0, operand},
-                     (Parameter){operand->dtype, PASS_SCALAR}, argument);
+    return parameter(plan, source, (Parameter){operand->dtype, PASS_SCALAR}, argument);
+}
+
+Value lcx_scalar_parameter(Plan *plan, Operand *operand) {
+    return scalar_parameter(plan, (Source){ROLE_SCALAR, 0, operand}, operand);
+}
+
+Value lcx_key_parameter(Plan *plan, const Operand *key) {
+    return scalar_parameter(
+        plan, (Source){ROLE_SCALAR, lcl_value_load(LCL_INT64, &key->scalar).as.integer, NULL}, key);
 }
 
 Value lcx_memory_parameter(Plan *plan, Role role, Node *node) {

@@ -137,6 +137,9 @@ Value lcx_index_parameter(Plan *plan, Role role, int64_t number);
 
 Value lcx_scalar_parameter(Plan *plan, Operand *operand);
 
+/* Random streams of one seed share it, and so the round keys that are made from it. */
+Value lcx_key_parameter(Plan *plan, const Operand *key);
+
 Value lcx_memory_parameter(Plan *plan, Role role, Node *node);
 
 /* Appends an index argument of the skeleton's own. */
@@ -220,13 +223,23 @@ extern Result lcx_pretended_result;
 /* The skeletons. Each plans a step towards the surveyed goals, and runs it if it is ready. */
 
 lcl_status lcx_step_map(Plan *plan);
-lcl_status lcx_step_write(Plan *plan, Node *place, Node *value, bool adding);
+
 lcl_status lcx_step_reduce(Plan *plan);
 lcl_status lcx_step_scan(Plan *plan);
 
+/* Runs the step of lcx_write, after those that it needs. */
+lcl_status lcx_step_write(lcl_context *context, Node *place, Node *value, bool adding);
+
 /* evaluate.c */
 
-/* Runs the step of lcx_write, after those that it needs. */
-lcl_status lcx_evaluate_into(lcl_context *context, Node *place, Node *value, bool adding);
+/* Plans a step that reads some nodes without storing them, and runs it if it is ready. */
+typedef lcl_status Consumer(Plan *plan, const void *task);
+
+/* Runs a consumer's step, after those that it needs. */
+lcl_status lcx_evaluate_into(lcl_context *context, Node *const *nodes, int count, Consumer *consume,
+                             const void *task);
+
+/* Evaluates a node, and fails if that met a bad index. */
+lcl_status lcx_evaluate_checked(lcl_context *context, Node *node);
 
 #endif

@@ -104,9 +104,15 @@ lcl_status lcx_step_map(Plan *plan) {
         map.goals[map.goal_count++] = goal;
         map.columns = goal->size;
     }
+    return map.columns > 0 ? run_map(plan, &map) : LCL_OK;
+}
+
+static lcl_status run_write(Plan *plan, const void *task) {
+    Map map = *(const Map *)task;
     return run_map(plan, &map);
 }
 
-lcl_status lcx_step_write(Plan *plan, Node *place, Node *value, bool adding) {
-    return run_map(plan, &(Map){{value}, 1, place, adding, .rows = 1, .columns = place->size});
+lcl_status lcx_step_write(lcl_context *context, Node *place, Node *value, bool adding) {
+    Map map = {{value}, 1, place, adding, .rows = 1, .columns = place->size};
+    return lcx_evaluate_into(context, (Node *[]){value, place}, 2, run_write, &map);
 }

@@ -5,7 +5,7 @@
 enum { ACROSS, STORES, TEAM, UNROLL, TAIL, FITS, MAX_BLOCK };
 static const Skeleton skeleton = {
     "reduce",
-    {lcx_group_cl, lcx_stages_cl, lcx_reduce_gpu_cl},
+    {lcx_warp_cl, lcx_group_cl, lcx_stages_cl, lcx_reduce_gpu_cl},
     {lcx_lanes_cl, lcx_stages_cl, lcx_reduce_cpu_cl},
     {"ACROSS", "STORES", "TEAM", "UNROLL", "TAIL", "FITS", "MAX_BLOCK"}};
 
@@ -165,19 +165,19 @@ static int team_along(Plan *plan, const Reduction *reduction, int *unroll) {
     Step *step = &plan->step;
     int64_t packs = divide_up(reduction->length, step->lanes);
     if (rereads(reduction) && reduction->length % step->lanes == 0 &&
-        packs * step->lanes <= 32 * step->group) {
+        packs * step->lanes <= INT64_C(32) * step->group) {
         int team = (int)smaller(power_of_two_up(divide_up(packs, *unroll)), step->group);
         *unroll = (int)power_of_two_up(divide_up(packs, team));
         step->settings[FITS] = true;
         return team;
     }
     if (reduction->results <= plan->tuning->groups) return step->group;
-    return (int)smaller(power_of_two_down(packs / *unroll), packs <= 16 * 32 ? 32 : step->group);
+    return (int)smaller(power_of_two_down(packs / *unroll), packs <= 512 ? 32 : step->group);
 }
 
 /* A warp's loads should cover whole cache lines, and each member have plenty to fold. */
 static int team_across(const Plan *plan, const Reduction *reduction, int unroll) {
-    int64_t line = 128 / (plan->step.lanes * plan->survey.widest);
+    int64_t line = 128 / plan->step.lanes / plan->survey.widest;
     int64_t width = power_of_two_up(
         divide_up(reduction->inner > 1 ? reduction->inner : reduction->results, plan->step.lanes));
     int64_t most = larger(plan->step.group / smaller(width, line), 1);
@@ -199,7 +199,7 @@ static Deal deal_gpu(Plan *plan, const Reduction *reduction) {
 }
 
 static Deal deal_cpu(Plan *plan, const Reduction *reduction) {
-    const int64_t max_block = 64 * CPU_LANES;
+    const int64_t max_block = INT64_C(64) * CPU_LANES;
     int64_t wanted = divide_up(plan->tuning->grain, reduction->length);
     int64_t block =
         reduction->across ? smaller(round_up(reduction->results, CPU_LANES), max_block) : wanted;

@@ -3,12 +3,13 @@
 #include "schedule/plan.h"
 
 enum { UNROLL, SEGMENTED, LOOK_BACK, WIDTH = SEGMENTED };
-static const Skeleton along_rows = {"scan_rows",
-                                    {lcx_group_cl, lcx_look_back_cl, lcx_scan_rows_gpu_cl},
-                                    {lcx_lanes_cl, lcx_scan_rows_cpu_cl},
-                                    {"UNROLL", "SEGMENTED", "LOOK_BACK"}};
+static const Skeleton along_rows = {
+    "scan_rows",
+    {lcx_warp_cl, lcx_group_cl, lcx_look_back_cl, lcx_scan_rows_gpu_cl},
+    {lcx_lanes_cl, lcx_scan_rows_cpu_cl},
+    {"UNROLL", "SEGMENTED", "LOOK_BACK"}};
 static const Skeleton down_columns = {"scan_columns",
-                                      {lcx_group_cl, lcx_scan_columns_gpu_cl},
+                                      {lcx_warp_cl, lcx_group_cl, lcx_scan_columns_gpu_cl},
                                       {lcx_scan_columns_cpu_cl},
                                       {"UNROLL", "WIDTH"}};
 
@@ -65,7 +66,8 @@ static void lower_scan(Plan *plan, const Scan *scan, int lanes) {
 
 /* An item holds 128 bytes of a tile where a warp can scan it, and fewer where it scans alone. */
 static int choose_unroll(const Plan *plan, const Scan *scan) {
-    int64_t bytes = plan->step.lanes * larger((int64_t)lcl_dtype_size(scan->node->dtype), 4);
+    int64_t bytes = plan->step.lanes * larger((int64_t)lcl_dtype_size(scan->node->dtype), 4) *
+                    plan->step.field_count;
     return lcx_plan_unroll(plan, (int)clamped((plan->tuning->ptx ? 128 : 64) / bytes, 1, 16));
 }
 
@@ -121,7 +123,7 @@ static lcl_status run_columns(Plan *plan, const Scan *scan) {
     int64_t parts = strips >= tuning->groups / 4 ? 1 : tuning->groups / strips;
     int64_t span =
         larger(divide_up(scan->length, parts), tuning->grain / smaller(columns, scan->lines));
-    span = round_up(span, larger(step->group / width * unroll, 1));
+    span = round_up(span, larger((int64_t)step->group / width * unroll, 1));
     step->settings[UNROLL] = unroll;
     step->settings[WIDTH] = width;
     const int64_t arguments[] = {scan->lines, scan->length, strips, span};

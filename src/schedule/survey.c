@@ -16,6 +16,7 @@ static int own_cost(const Node *node) {
     case NODE_OPERATION: return lcx_operations[node->operation].cost;
     case NODE_COPY: return 0;
     case NODE_RANDOM: return 12;
+    case NODE_SEARCH:
     case NODE_POISSON: return 200;
     default: return 2;
     }
@@ -106,6 +107,7 @@ static Node *find_middle(Node *root) {
 }
 
 Node *lcx_find_cut(Node *root) {
+    if (!root) return NULL;
     for (Node *node = root; node; node = heaviest_source(node))
         if (lcx_is_unrolled(node)) {
             node->notes.keep_rolled = true;

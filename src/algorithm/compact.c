@@ -1,0 +1,118 @@
+/* Compaction: one pass where work-groups can wait for each other, and two elsewhere. */
+#include "algorithm/passes.h"
+
+#include <stdlib.h>
+
+enum { UNROLL, TALLIES, LOOK_BACK, COUNTING, ANY_ORDER };
+static const Skeleton skeleton = {"compact",
+                                  {lcx_warp_cl, lcx_look_back_cl, lcx_compact_gpu_cl},
+                                  {lcx_compact_cpu_cl},
+                                  {"UNROLL", "TALLIES", "LOOK_BACK", "COUNTING", "ANY_ORDER"}};
+
+typedef struct {
+    Compaction *task;
+    lcl_context *context;
+    lcl_dtype dtype;
+    int unroll;
+    int64_t size, span, groups;
+} Compactor;
+
+static lcl_status launch(const Compactor *self, const lcl_array *counts, const lcl_array *starts,
+                         const lcl_array *out) {
+    const Compaction *task = self->task;
+    const Tuning *tuning = &self->context->tuning;
+    Pass pass = {&skeleton,
+                 {self->unroll, task->marked != NULL, tuning->ptx, true, task->any_order},
+                 tuning->group,
+                 self->groups,
+                 ARGUMENTS(number_argument(self->size), number_argument(self->span),
+                           number_argument(out ? lcl_size(out) : 0), buffer_argument(counts),
+                           buffer_argument(starts), buffer_argument(out))};
+    pass.resident = 0;
+    return lcx_launch(self->context, &pass,
+                      (const lcl_array *[]){task->keep, task->elements, task->marked},
+                      task->marked ? 3 : 2);
+}
+
+/* Writes as many as fit in `out`, which may be NULL, and counts them all. */
+static lcl_status look_back(const Compactor *self, const lcl_array *out, int64_t *count) {
+    int64_t totals[2];
+    lcl_array *counts = lcx_zeroed_buffer(self->context, LCL_INT64, 4 + 4 * self->groups);
+    if (!counts) return lcx_failure();
+    TRY(launch(self, counts, NULL, out));
+    TRY(lcl_read(line_of(counts, 0, 2), totals, sizeof totals));
+    *count = totals[0];
+    self->task->marked_count = totals[1];
+    return LCL_OK;
+}
+
+/* It guesses at the room that is needed, and runs again if that was too little. A result that uses
+ * little of the room moves out of it. */
+static lcl_array *compact_in_one_pass(const Compactor *self) {
+    lcl_statistics totals = lcl_stats(self->context);
+    int64_t spare =
+        (int64_t)((totals.memory_limit - totals.device_bytes) / 2 / lcl_dtype_size(self->dtype));
+    int64_t room = smaller(self->task->expected < 0 ? self->size : self->task->expected, spare),
+            count = 0;
+    lcl_array *out = room > 0 ? lcx_buffer(self->context, self->dtype, room) : NULL;
+    if (look_back(self, out, &count) != LCL_OK) return NULL;
+    if (count == 0) return lcl_zeros(self->context, self->dtype, 1, &count);
+    if (!out || count > room) {
+        lcl_release(out);
+        out = lcx_buffer(self->context, self->dtype, count);
+        return out && look_back(self, out, &count) == LCL_OK ? out : NULL;
+    }
+    out = line_of(out, 0, count);
+    if (count >= room / 4 || self->task->expected >= 0) return out;
+    out = lcl_copy(out);
+    return lcl_eval(&out, 1) == LCL_OK ? out : NULL;
+}
+
+/* `ledger` has room for two counts for each group, and then a start for each and the end. */
+static lcl_array *compact_in_two_passes(const Compactor *self, int64_t *ledger) {
+    int64_t groups = self->groups, *starts = ledger + 2 * groups;
+    lcl_array *counts = lcx_buffer(self->context, LCL_INT64, 2 * groups);
+    if (!counts || launch(self, counts, NULL, NULL) != LCL_OK ||
+        lcl_read(counts, ledger, 2 * (size_t)groups * sizeof *ledger) != LCL_OK)
+        return NULL;
+    starts[0] = self->task->marked_count = 0;
+    for (int64_t n = 0; n < groups; n++) {
+        starts[n + 1] = starts[n] + ledger[2 * n];
+        self->task->marked_count += ledger[2 * n + 1];
+    }
+    if (starts[groups] == 0) return lcl_zeros(self->context, self->dtype, 1, &starts[groups]);
+    lcl_array *out = lcx_buffer(self->context, self->dtype, starts[groups]);
+    lcl_array *sent =
+        out ? lcx_upload(self->context, starts, (size_t)(groups + 1) * sizeof *starts) : NULL;
+    return sent && launch(self, counts, sent, out) == LCL_OK ? out : NULL;
+}
+
+static lcl_array *compact(Compactor *self) {
+    const Tuning *tuning = &self->context->tuning;
+    self->unroll = tuning->ptx ? 32 : 16;
+    int64_t tile = (int64_t)tuning->group * self->unroll;
+    self->span =
+        tuning->ptx
+            ? tile
+            : round_up(clamped(self->size / tuning->groups + 1, tuning->grain, 1 << 30), tile);
+    self->groups = divide_up(self->size, self->span);
+    if (tuning->ptx) return compact_in_one_pass(self);
+    int64_t *ledger = lcx_allocate((3 * (size_t)self->groups + 1) * sizeof *ledger);
+    lcl_array *out = ledger ? compact_in_two_passes(self, ledger) : NULL;
+    free(ledger);
+    return out;
+}
+
+lcl_array *lcx_compact(Compaction *task) {
+    if (!task->keep || !task->elements) return NULL;
+    Compactor self = {task, task->keep->context, task->elements->node->dtype,
+                      .size = lcl_size(task->keep)};
+    task->marked_count = 0;
+    if (self.size == 0) return lcl_zeros(self.context, self.dtype, 1, &self.size);
+    /* Both passes must see the same values, whatever another thread writes. */
+    context_lock(self.context);
+    lcl_scope scope = lcl_scope_begin();
+    lcl_array *out = lcl_scope_return(scope, compact(&self));
+    context_unlock(self.context);
+    return out;
+}

@@ -1,0 +1,173 @@
+/* Counting elements by bin. The static functions are called within a scope. */
+#include "algorithm/passes.h"
+
+#include <float.h>
+#include <math.h>
+
+#define MOST_COUNTED (INT64_C(1) << 31) /* by one pass, whose counters have 32 bits */
+
+enum { EDGES, SLOTS, SHARED, UNROLL };
+static const Skeleton skeleton = {"histogram",
+                                  {lcx_warp_cl, lcx_bins_cl, lcx_histogram_gpu_cl},
+                                  {lcx_bins_cl, lcx_histogram_cpu_cl},
+                                  {"EDGES", "SLOTS", "SHARED", "UNROLL"}};
+
+static const lcl_reduce_options down_columns = {.axis_count = 1};
+
+/* A CPU's work-items each fill a row of counters, so they are few where the rows are long. */
+static lcl_array *count_part(const lcl_array *line, int64_t bins, const lcl_array *edges) {
+    const Tuning *tuning = &line->context->tuning;
+    int64_t size = lcl_size(line), most_slots = power_of_two_down(tuning->local_bytes / 4);
+    bool shared = tuning->gpu_shape && bins + 1 > most_slots;
+    int64_t slots = !tuning->gpu_shape ? 0 : shared ? 2048 : bins < 2048 ? 2048 : most_slots;
+    int64_t fewest = larger(tuning->grain, 4 * (tuning->gpu_shape ? slots : bins));
+    int64_t span = round_up(larger(divide_up(size, tuning->groups), fewest), 4096),
+            groups = divide_up(size, span);
+    int64_t rows = tuning->gpu_shape ? 1 : groups;
+    lcl_array *counts = lcx_zeroed_buffer(line->context, LCL_UINT32, rows * (bins + 1));
+    if (!counts) return NULL;
+    Pass pass = {
+        &skeleton,
+        {edges ? (int32_t)lcl_dtype_size(edges->node->dtype) : 0, (int32_t)slots, shared, 2},
+        slots > 2048 ? tuning->sort_group : tuning->group,
+        groups,
+        true,
+        ARGUMENTS(number_argument(size), number_argument(span), number_argument(bins),
+                  buffer_argument(edges), buffer_argument(counts))};
+    if (lcx_launch(line->context, &pass, &line, 1) != LCL_OK) return NULL;
+    return lcl_sum(lcl_astype(lcl_reshape(counts, 2, (int64_t[]){rows, bins + 1}), LCL_INT64),
+                   &down_columns);
+}
+
+/* The elements in each bin. Without `edges`, they are the bins' numbers. */
+static lcl_array *count(const lcl_array *array, int64_t bins, const lcl_array *edges) {
+    lcl_array *line = lcl_flatten(array);
+    if (!line) return NULL;
+    lcl_array *counts = lcl_zeros(line->context, LCL_INT64, 1, (int64_t[]){bins + 1});
+    for (int64_t start = 0, size = lcl_size(line); counts && start < size; start += MOST_COUNTED) {
+        lcl_array *part = line_of(line, start, smaller(start + MOST_COUNTED, size));
+        counts = part ? lcl_add(counts, count_part(part, bins, edges)) : NULL;
+    }
+    return lcl_copy(line_of(counts, 0, bins));
+}
+
+static lcl_status find_range(const lcl_array *array, lcl_value *least, lcl_value *greatest) {
+    lcl_array *both[] = {lcl_min(array, NULL), lcl_max(array, NULL)};
+    TRY(lcl_eval(both, 2));
+    TRY(lcl_item(both[0], least));
+    return lcl_item(both[1], greatest);
+}
+
+static lcl_status choose_range(const lcl_array *array, const double *given, double *range) {
+    lcl_value least = real_value(given ? given[0] : 0), greatest = real_value(given ? given[1] : 1);
+    if (!given && lcl_size(array) > 0) TRY(find_range(array, &least, &greatest));
+    range[0] = lcx_value_real(least);
+    range[1] = lcx_value_real(greatest);
+    if (!isfinite(range[1] - range[0]) || range[0] > range[1])
+        return lcx_fail(LCL_INVALID,
+                        "histogram: the range from %g to %g is not finite and ascending", range[0],
+                        range[1]);
+    double widening = range[0] == range[1] ? 0.5 : 0;
+    range[0] -= widening;
+    range[1] += widening;
+    return LCL_OK;
+}
+
+/* The edges, followed by the bins in a unit, and by a bound, in bins, on the error that rounding
+ * gives an edge or an element's place. */
+static lcl_array *make_edges(lcl_context *context, lcl_dtype dtype, int64_t bins,
+                             const double *range) {
+    double scale = (double)bins / (range[1] - range[0]),
+           epsilon = dtype == LCL_FLOAT32 ? FLT_EPSILON : DBL_EPSILON;
+    double rounding = epsilon * scale * fmax(fabs(range[0]), fabs(range[1]));
+    if (!(rounding < 2) || (dtype == LCL_FLOAT32 && fmax(scale, range[1] - range[0]) > FLT_MAX))
+        return lcx_refuse("histogram: %s can't tell %" PRId64 " bins from %g to %g apart",
+                          lcl_dtype_name(dtype), bins, range[0], range[1]);
+    const int64_t one = 1;
+    const lcl_array *parts[] = {lcl_linspace(context, range[0], range[1], bins + 1, dtype),
+                                lcl_full(context, real_value(scale), dtype, 1, &one),
+                                lcl_full(context, real_value(8 * rounding), dtype, 1, &one)};
+    lcl_array *edges = lcl_concat(parts, COUNT_OF(parts), 0);
+    return lcl_eval(&edges, 1) == LCL_OK ? edges : NULL;
+}
+
+static void histogram(const lcl_array *array, int64_t bins, const double *given,
+                      lcl_array *results[2]) {
+    double range[2];
+    if (choose_range(array, given, range) != LCL_OK) return;
+    lcl_dtype dtype =
+        is_float(array->node->dtype) ? array->node->dtype : context_widest_float(array->context);
+    lcl_array *edges = make_edges(array->context, dtype, bins, range);
+    results[0] = edges ? count(lcl_astype(array, dtype), bins, edges) : NULL;
+    results[1] = line_of(edges, 0, bins + 1);
+}
+
+lcl_status lcl_histogram(const lcl_array *array, int64_t bins, const double *range,
+                         lcl_array *results[2]) {
+    results[0] = results[1] = NULL;
+    if (!lcx_is_array(array, "histogram")) return lcx_failure();
+    if (bins < 1 || bins > LCL_MAX_BINS)
+        return lcx_fail(LCL_INVALID, "histogram: %" PRId64 " bins are not from 1 to 2^30", bins);
+    lcl_scope scope = lcl_scope_begin();
+    histogram(array, bins, range, results);
+    return lcx_scope_return_all(scope, results, 2);
+}
+
+static lcl_array *histogram_between(const lcl_array *array, const lcl_array *edges) {
+    lcl_value ascends;
+    int64_t bins = lcl_size(edges) - 1;
+    if (lcl_item(lcl_is_sorted(edges, 0, false), &ascends) != LCL_OK) return NULL;
+    if (bins < 1 || bins > LCL_MAX_BINS || !ascends.as.integer)
+        return lcx_refuse("histogram: the edges must ascend, and be at least two");
+    lcl_array *after = lcl_searchsorted(line_of(edges, 0, bins), array, true, -1);
+    return count(lcl_where(lcl_le(array, lcl_select(edges, 0, -1)), after, lcl_integer(-1)), bins,
+                 NULL);
+}
+
+lcl_array *lcl_histogram_between(const lcl_array *array, const lcl_array *edges) {
+    if (!lcx_are_arrays(array, edges, "histogram") || !lcx_is_line(edges, "histogram")) return NULL;
+    lcl_scope scope = lcl_scope_begin();
+    return lcl_scope_return(scope, histogram_between(array, edges));
+}
+
+/* A GPU spreads neighbours over several copies of the bins, so that few wait for the same one. */
+static lcl_array *sum_weights(const lcl_array *slots, const lcl_array *weights, int64_t bins) {
+    lcl_context *context = weights->context;
+    int64_t copies =
+        context->tuning.gpu_shape
+            ? power_of_two_down(smaller(lcl_size(weights) / 16, 1 << 18) / larger(bins, 1))
+            : 1;
+    lcl_array *copy = lcl_bit_and(lcx_numbering(slots, 0), lcl_integer(copies - 1));
+    lcl_array *sums = lcl_zeros(context, context->default_float, 1, (int64_t[]){copies * bins});
+    if (lcl_scatter_add(sums, lcl_add(lcl_mul(copy, lcl_integer(bins)), slots), weights, 0) !=
+        LCL_OK)
+        return NULL;
+    return lcl_sum(lcl_reshape(sums, 2, (int64_t[]){copies, bins}), &down_columns);
+}
+
+static lcl_array *bincount(const lcl_array *array, const lcl_array *weights, int64_t length,
+                           int origin) {
+    if (is_float(array->node->dtype) && lcl_size(array) > 0)
+        return lcx_refuse("bincount: counts integers, not %s", lcl_dtype_name(array->node->dtype));
+    if (weights && !lcx_layout_same_shape(&array->layout, &weights->layout))
+        return lcx_refuse("bincount: weights of shape %s don't match shape %s",
+                          SHAPE_OF(&weights->layout), SHAPE_OF(&array->layout));
+    lcl_value least = integer_value(origin), greatest = integer_value(origin - 1);
+    if (lcl_size(array) > 0 && find_range(array, &least, &greatest) != LCL_OK) return NULL;
+    if (lcx_value_real(least) < origin)
+        return lcx_refuse("bincount: the value %" PRId64 " is out of range: values start at %d",
+                          least.as.integer, origin);
+    double bins = fmax(lcx_value_real(greatest) + 1 - origin, (double)length);
+    if (length < 0 || bins > LCL_MAX_BINS)
+        return lcx_refuse("bincount: a length of %.0f is not from 0 to 2^30",
+                          length < 0 ? (double)length : bins);
+    lcl_array *slots = lcl_sub(lcl_astype(array, LCL_INT32), lcl_integer(origin));
+    return weights ? sum_weights(slots, weights, (int64_t)bins) : count(slots, (int64_t)bins, NULL);
+}
+
+lcl_array *lcl_bincount(const lcl_array *array, const lcl_array *weights, int64_t length,
+                        int origin) {
+    if (!lcx_are_arrays(array, weights ? weights : array, "bincount")) return NULL;
+    lcl_scope scope = lcl_scope_begin();
+    return lcl_scope_return(scope, bincount(array, weights, length, origin));
+}

@@ -1,0 +1,27 @@
+/* Expressions over neighbours along an axis, which several algorithms use. Call them within a
+ * scope. */
+#ifndef LCX_LINES_H
+#define LCX_LINES_H
+
+#include "array/handle.h"
+
+static inline lcl_array *line_of(const lcl_array *array, int64_t start, int64_t stop) {
+    return lcl_slice(array, 0, start, stop, 1);
+}
+
+/* Each element's number in row-major order, from `origin`, as int64. */
+lcl_array *lcx_numbering(const lcl_array *array, int origin);
+
+/* Where `a` sorts strictly before `b`. */
+lcl_array *lcx_precedes(const lcl_array *a, const lcl_array *b, bool descending);
+
+/* Where a run of equal elements, or of NaNs, starts in an array with one axis; or where it ends. */
+lcl_array *lcx_run_edges(const lcl_array *line, bool ends);
+
+/* An array with one axis, repeated along the other axes of `rows`. */
+lcl_array *lcx_spread_over(const lcl_array *line, const lcl_array *rows);
+
+/* Whether `array` is one with exactly one axis. */
+bool lcx_is_line(const lcl_array *array, const char *name);
+
+#endif

@@ -1,0 +1,155 @@
+/* The elements at given ranks. A long array is not sorted: a sorted sample brackets the ranks, one
+ * pass keeps what lies between, and only that is sorted. If the sample misled, which its margin
+ * makes rare, everything is. The static functions are called within a scope. */
+#include "algorithm/folding.h"
+#include "algorithm/passes.h"
+
+#include <math.h>
+
+#define FEWEST_SAMPLED (1 << 20) /* a shorter array is as quickly sorted */
+
+/* How far from its expected place in a sample a rank is looked for: five standard deviations. */
+static int64_t margin(double expected, int64_t sampled) {
+    return (int64_t)(5 * sqrt(expected * (1 - expected / (double)sampled))) + 5;
+}
+
+/* The sorted elements that have the ranks from `first` on, followed by any NaNs. */
+typedef struct {
+    const lcl_array *sorted;
+    int64_t first;
+} Window;
+
+/* The sample is as large as makes it about as quick to sort as what it leaves. */
+static Window bracket(const lcl_array *line, int64_t rank) {
+    int64_t size = lcl_size(line), sampled = (int64_t)pow((double)size, 2.0 / 3);
+    double expected = (double)rank / (double)size * (double)sampled;
+    int64_t low = (int64_t)expected - margin(expected, sampled),
+            high = (int64_t)expected + margin(expected, sampled);
+    lcl_array *sample = lcl_sort(lcx_sample(line, sampled), 0, false);
+    lcl_array *none = lcl_zeros(line->context, LCL_BOOL, 1, &size);
+    lcl_array *below = low >= 0 ? lcl_lt(line, lcl_select(sample, 0, low)) : none;
+    lcl_array *above = high < sampled ? lcl_gt(line, lcl_select(sample, 0, high)) : none;
+    Compaction task = {lcl_bit_not(lcl_bit_or(below, above)), line, below,
+                       .expected = 2 * (high - low) * (size / sampled), .any_order = true};
+    lcl_array *between = below ? lcx_compact(&task) : NULL;
+    return (Window){lcl_sort(between, 0, false), task.marked_count};
+}
+
+/* Whether the window's element of this rank is there, and not one of the NaNs after it. */
+static bool holds(Window window, int64_t rank) {
+    lcl_value value;
+    if (rank < window.first || rank - window.first >= lcl_size(window.sorted)) return false;
+    if (!is_float(window.sorted->node->dtype)) return true;
+    return lcl_get(window.sorted, (int64_t[]){rank - window.first}, &value) == LCL_OK &&
+           !isnan(value.as.real);
+}
+
+/* A window on the last axis of `rows` that has the ranks `first` and `last`, which are neighbours.
+ */
+static Window find_window(const lcl_array *rows, int64_t first, int64_t last) {
+    if (rows->layout.shape[0] == 1 && lcl_size(rows) >= FEWEST_SAMPLED) {
+        Window window = bracket(lcl_flatten(rows), first);
+        if (!window.sorted) return window;
+        if (first >= window.first && holds(window, last))
+            return (Window){lcl_expand_dims(window.sorted, 0), window.first};
+    }
+    return (Window){lcl_sort(rows, 1, false), 0};
+}
+
+static lcl_array *at_rank(Window window, int64_t rank) {
+    return lcl_select(window.sorted, 1, rank - window.first);
+}
+
+/* A few elements would keep the whole of a sorted array alive. */
+static lcl_array *detached(const lcl_array *array) {
+    lcl_array *copy = lcl_copy(array);
+    return lcl_eval(&copy, 1) == LCL_OK ? copy : NULL;
+}
+
+static lcl_array *nth(const lcl_array *array, int64_t index) {
+    if (!lcx_is_array(array, "nth") || !lcx_resolve_index(&index, lcl_size(array))) return NULL;
+    lcl_array *row = lcl_reshape(array, 2, (int64_t[]){1, -1});
+    return row ? detached(lcl_reshape(at_rank(find_window(row, index, index), index), 0, NULL))
+               : NULL;
+}
+
+lcl_array *lcl_nth(const lcl_array *array, int64_t index) {
+    lcl_scope scope = lcl_scope_begin();
+    return lcl_scope_return(scope, nth(array, index));
+}
+
+/* It goes from the nearer end, as NumPy does. A median is the mean of the two. */
+static lcl_array *interpolate(const lcl_array *a, const lcl_array *b, double part, bool is_median) {
+    if (is_median) return lcl_mul(lcl_add(a, b), lcl_real(0.5));
+    lcl_array *step = lcl_mul(lcl_sub(b, a), lcl_real(part < 0.5 ? part : part - 1));
+    return lcl_add(part < 0.5 ? a : b, step);
+}
+
+static lcl_array *quantile(const lcl_array *array, double fraction,
+                           const lcl_reduce_options *options, const char *name) {
+    Layout shape;
+    lcl_array *rows = lcx_reduced_last(array, options, name, &shape);
+    if (!rows) return NULL;
+    if (!(fraction >= 0 && fraction <= 1))
+        return lcx_refuse("%s: the fraction is %g, not from 0 to 1", name, fraction);
+    lcl_dtype dtype =
+        is_float(array->node->dtype) ? array->node->dtype : array->context->default_float;
+    if (lcl_size(rows) == 0)
+        return lcl_full(array->context, real_value(NAN), dtype, shape.ndim, shape.shape);
+    double place = fraction * (double)(rows->layout.shape[1] - 1), part = place - floor(place);
+    int64_t first = (int64_t)place, last = first + (part > 0);
+    Window window = find_window(rows, first, last);
+    lcl_array *value = lcl_astype(at_rank(window, first), dtype),
+              *greatest = lcl_select(window.sorted, 1, -1);
+    if (part > 0)
+        value = interpolate(value, lcl_astype(at_rank(window, last), dtype), part, fraction == 0.5);
+    return detached(
+        lcl_reshape(lcl_where(lcl_isnan(greatest), lcl_real(NAN), value), shape.ndim, shape.shape));
+}
+
+lcl_array *lcl_quantile(const lcl_array *array, double fraction,
+                        const lcl_reduce_options *options) {
+    lcl_scope scope = lcl_scope_begin();
+    return lcl_scope_return(scope, quantile(array, fraction, options, "quantile"));
+}
+
+lcl_array *lcl_median(const lcl_array *array, const lcl_reduce_options *options) {
+    lcl_scope scope = lcl_scope_begin();
+    return lcl_scope_return(scope, quantile(array, 0.5, options, "median"));
+}
+
+/* The indices of a few more elements than the first `count`, or of them all. */
+static lcl_array *find_candidates(const lcl_array *line, int64_t count, bool descending) {
+    int64_t size = lcl_size(line), sampled = (int64_t)sqrt((double)size) / 2;
+    double expected = (double)count / (double)size * (double)sampled;
+    int64_t bound = (int64_t)expected + margin(expected, sampled);
+    lcl_array *worst = lcl_select(lcl_sort(lcx_sample(line, sampled), 0, descending), 0, bound);
+    lcl_array *keep = descending ? lcl_ge(line, worst) : lcl_le(line, worst);
+    lcl_array *found =
+        lcx_compact(&(Compaction){keep, lcx_axis_positions(line->context, &line->layout, 0),
+                                  .expected = 4 * bound * (size / sampled)});
+    return !found || lcl_size(found) >= count ? found : lcx_numbering(line, 0);
+}
+
+static lcl_array *first_indices(const lcl_array *array, int64_t count, int axis, bool descending) {
+    int64_t size = lcl_size(array);
+    if (array->layout.ndim > 1 || size < FEWEST_SAMPLED || count > size / 8)
+        return lcl_slice(lcl_argsort(array, axis, descending, 0), axis, 0, count, 1);
+    lcl_array *candidates = find_candidates(array, count, descending), *sorted[2];
+    lcl_sort_by_key(lcl_take(array, candidates, 0, 0), candidates, 0, descending, sorted);
+    return lcl_astype(line_of(sorted[1], 0, count), LCL_INT64);
+}
+
+lcl_status lcl_topk(const lcl_array *array, int64_t count, int axis, bool descending, int origin,
+                    lcl_array *results[2]) {
+    lcl_scope scope = lcl_scope_begin();
+    array = lcx_along(array, &axis, "topk");
+    if (array && (count < 0 || count > array->layout.shape[axis]))
+        array = lcx_refuse("topk: can't take %" PRId64 " of %" PRId64 " elements", count,
+                           array->layout.shape[axis]);
+    lcl_array *indices = array ? first_indices(array, count, axis, descending) : NULL;
+    results[0] = lcl_take_along_axis(array, indices, axis, 0);
+    results[1] = lcl_add(indices, lcl_integer(origin));
+    if (lcl_eval(results, 2) != LCL_OK) results[0] = NULL;
+    return lcx_scope_return_all(scope, results, 2);
+}

@@ -1,0 +1,76 @@
+/* Sets, as sorted arrays. The static functions are called within a scope. */
+#include "algorithm/lines.h"
+
+static lcl_array *sorted(const lcl_array *array) { return lcl_sort(array, LCL_NO_AXIS, false); }
+
+static lcl_array *distinct(const lcl_array *array) {
+    lcl_array *all = sorted(array);
+    return lcl_filter(all, lcx_run_edges(all, false));
+}
+
+lcl_array *lcl_unique(const lcl_array *array) {
+    if (!lcx_is_array(array, "unique")) return NULL;
+    lcl_scope scope = lcl_scope_begin();
+    return lcl_scope_return(scope, distinct(array));
+}
+
+lcl_status lcl_unique_counts(const lcl_array *array, lcl_array *results[2]) {
+    lcl_scope scope = lcl_scope_begin();
+    lcl_array *all = lcx_is_array(array, "unique") ? sorted(array) : NULL;
+    lcl_array *ends = lcl_nonzero(lcx_run_edges(all, true), 1);
+    results[0] = lcl_take(all, ends, 0, 1);
+    results[1] = lcl_diff(
+        lcl_pad(ends, (int64_t[]){1}, (int64_t[]){0}, LCL_PAD_CONSTANT, integer_value(0)), 0);
+    if (lcl_eval(results, 2) != LCL_OK) results[0] = NULL;
+    return lcx_scope_return_all(scope, results, 2);
+}
+
+/* Whether sorted `set` has more than `skipped` elements that equal each of `values`. */
+static lcl_array *occurs(const lcl_array *values, const lcl_array *set, const lcl_array *skipped) {
+    if (!values || !set) return NULL;
+    int64_t size = lcl_size(set);
+    if (size == 0)
+        return lcl_zeros(set->context, LCL_BOOL, values->layout.ndim, values->layout.shape);
+    lcl_array *place = lcl_add(lcl_searchsorted(set, values, false, 0), skipped);
+    lcl_array *found = lcl_take(set, lcl_minimum(place, lcl_integer(size - 1)), 0, 0);
+    return lcl_bit_and(lcl_lt(place, lcl_integer(size)), lcl_eq(found, values));
+}
+
+/* The elements of sorted `a` that have a partner in sorted `b`, or those that have none. */
+static lcl_array *pair_off(const lcl_array *a, const lcl_array *b, bool multiset, bool partnered) {
+    lcl_array *earlier =
+        multiset ? lcl_sub(lcx_numbering(a, 0), lcl_searchsorted(a, a, false, 0)) : lcl_integer(0);
+    lcl_array *has_partner = occurs(a, b, earlier);
+    return lcl_filter(a, partnered ? has_partner : lcl_bit_not(has_partner));
+}
+
+static lcl_array *combine(const lcl_array *a, const lcl_array *b, lcl_set_operation operation,
+                          bool multiset) {
+    lcl_dtype dtype = lcx_common_dtype(a->context, a->node->dtype, b->node->dtype);
+    if (operation == LCL_UNION && !multiset)
+        return distinct(lcl_concat((const lcl_array *[]){lcl_flatten(a), lcl_flatten(b)}, 2, 0));
+    a = multiset ? sorted(a) : distinct(a);
+    b = multiset ? sorted(b) : distinct(b);
+    switch (operation) {
+    case LCL_UNION: return lcl_merge(a, pair_off(b, a, multiset, false));
+    case LCL_INTERSECTION: return lcl_astype(pair_off(a, b, multiset, true), dtype);
+    case LCL_DIFFERENCE: return pair_off(a, b, multiset, false);
+    default: return lcl_merge(pair_off(a, b, multiset, false), pair_off(b, a, multiset, false));
+    }
+}
+
+lcl_array *lcl_combine_sets(const lcl_array *a, const lcl_array *b, lcl_set_operation operation,
+                            bool multiset) {
+    static const char *const names[] = {"union", "intersect", "setdiff", "setxor"};
+    if ((unsigned)operation > LCL_SYMMETRIC_DIFFERENCE)
+        return lcx_refuse("%d is not an operation on sets", (int)operation);
+    if (!lcx_are_arrays(a, b, names[operation])) return NULL;
+    lcl_scope scope = lcl_scope_begin();
+    return lcl_scope_return(scope, combine(a, b, operation, multiset));
+}
+
+lcl_array *lcl_isin(const lcl_array *array, const lcl_array *set) {
+    if (!lcx_are_arrays(array, set, "isin")) return NULL;
+    lcl_scope scope = lcl_scope_begin();
+    return lcl_scope_return(scope, occurs(array, sorted(set), lcl_integer(0)));
+}

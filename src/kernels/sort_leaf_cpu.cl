@@ -1,0 +1,120 @@
+/* Sorts leaves, each of which fits in a core's cache. Two stable passes, out to the spare buffers
+ * and back, order a run by its leading digits. Those have a few more bits than its length does, so
+ * the runs that still tie are nearly all short. */
+
+#define MAX_DIGIT_BITS 12
+#define SHORT_RUN 24
+#define MAX_DEPTH 8 /* each takes at least 10 bits */
+
+/* Keys up to `end` that are in order of (order - least) >> shift, and are finished up to `next`. */
+typedef struct {
+    u32 next, end;
+    Key least;
+    int shift;
+} Run;
+
+INLINE void insert_each(Buffers own, u32 first, u32 end) {
+    for (u32 next = first + 1; next < end; next++) {
+        Key key = own.keys[next];
+        Payload payload = STABLE ? own.payloads[next] : 0;
+        u32 at = next;
+        for (; at > first && order_of(own.keys[at - 1]) > order_of(key); at--) {
+            own.keys[at] = own.keys[at - 1];
+            if (STABLE) own.payloads[at] = own.payloads[at - 1];
+        }
+        own.keys[at] = key;
+        if (STABLE) own.payloads[at] = payload;
+    }
+}
+
+INLINE Key prefix_of(const Run *run, Key key) { return (order_of(key) - run->least) >> run->shift; }
+
+/* `cursors` starts as the count of each digit. */
+INLINE void pass_over_digit(Buffers from, Buffers to, const Run *run, int shift, u32 mask,
+                            u32 *cursors) {
+    for (u32 digit = 0, next = run->next; digit <= mask; digit++) {
+        u32 count = cursors[digit];
+        cursors[digit] = next;
+        next += count;
+    }
+    for (u64 n = run->next; n < run->end; n++) {
+        Key key = from.keys[n];
+        u32 at = cursors[prefix_of(run, key) >> shift & mask]++;
+        to.keys[at] = key;
+        if (STABLE) to.payloads[at] = from.payloads[n];
+    }
+}
+
+/* Returns what is left to do. */
+INLINE Run sort_leading_digits(Buffers own, Buffers spare, u32 first, u32 end) {
+    Key reference = order_of(own.keys[first]);
+    Extent extent = extent_of(reference, reference);
+    for (u64 n = first; n < end; n++)
+        extent = join_extents(extent, extent_of(order_of(own.keys[n]), reference));
+    if (!extent.varying) return (Run){end, end};
+    int varying = end_bit(extent) - low_bit(extent),
+        wanted = lesser(bit_length(end - first) + 8, 2 * MAX_DIGIT_BITS);
+    int taken = lesser(varying, wanted), bits = (taken + 1) / 2;
+    Run run = {first, end, extent.least, end_bit(extent) - taken};
+    u32 mask = (1u << bits) - 1, lower[1 << MAX_DIGIT_BITS], upper[1 << MAX_DIGIT_BITS];
+    for (u32 digit = 0; digit <= mask; digit++) lower[digit] = upper[digit] = 0;
+    for (u64 n = first; n < end; n++) {
+        u32 prefix = (u32)prefix_of(&run, own.keys[n]);
+        lower[prefix & mask]++;
+        upper[prefix >> bits]++;
+    }
+    pass_over_digit(own, spare, &run, 0, mask, lower);
+    pass_over_digit(spare, own, &run, bits, mask, upper);
+    if (taken == varying) run.next = end;
+    return run;
+}
+
+/* Moves past the next keys that tie, and returns the first of them. */
+INLINE u32 take_ties(Run *run, GLOBAL const Key *keys) {
+    u32 first = run->next;
+    while (first + 1 < run->end && prefix_of(run, keys[first]) != prefix_of(run, keys[first + 1]))
+        first++;
+    Key prefix = prefix_of(run, keys[first]);
+    for (run->next = first + 1; run->next < run->end && prefix_of(run, keys[run->next]) == prefix;)
+        run->next++;
+    return first;
+}
+
+INLINE void sort_leaf(Buffers own, Buffers spare, u32 first, u32 end) {
+    Run runs[MAX_DEPTH];
+    for (int depth = 0;;) {
+        if (end - first <= SHORT_RUN) insert_each(own, first, end);
+        else runs[depth++] = sort_leading_digits(own, spare, first, end);
+        while (depth > 0 && runs[depth - 1].next == runs[depth - 1].end) depth--;
+        if (depth == 0) return;
+        first = take_ties(&runs[depth - 1], own.keys);
+        end = runs[depth - 1].next;
+    }
+}
+
+INLINE void load_rows(PARAMETERS, Buffers own, Key flip, u32 first, u32 end, u32 length) {
+    Batch batch;
+    for (u32 position = 0; first < end; first = batch.base + batch.end) {
+        fetch_batch(ARGUMENTS, own, flip, 0, first, end, &batch);
+        for (u32 n = batch.first; n < batch.end; n++) {
+            own.keys[batch.base + n] = batch.keys.each[n];
+            if (STABLE)
+                own.payloads[batch.base + n] = POSITIONS ? position : batch.payloads.each[n];
+            if (++position == length) position = 0;
+        }
+    }
+}
+
+/* A work-item takes one of a list of leaves, or rows that add up to UNROLL keys. */
+KERNEL sort_leaves(LEAF_PARAMETERS) {
+    Buffers own = {from_keys, from_payloads}, spare = {spare_keys, spare_payloads};
+    u32 each = FUSED ? (UNROLL + length - 1) / length : 1, top = GROUP_ID * each,
+        bottom = lesser(top + each, leaf_count);
+    if (FUSED) load_rows(ARGUMENTS, own, (Key)flip, top * length, bottom * length, length);
+    for (u32 number = top; number < bottom; number++) {
+        Leaf leaf = FUSED ? (Leaf){number * length, length} : leaves[number];
+        sort_leaf(own, spare, leaf.start, leaf.start + leaf.size);
+        for (u32 at = leaf.start; at < leaf.start + leaf.size; at++)
+            deliver(LEAF_SINK, at, own.keys[at], STABLE ? own.payloads[at] : 0);
+    }
+}

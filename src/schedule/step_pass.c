@@ -1,0 +1,49 @@
+#include "schedule/pass.h"
+#include "schedule/plan.h"
+
+#include <string.h>
+
+#define REGISTER_FILE 65536 /* of a compute unit that has PTX */
+
+typedef struct {
+    const Pass *pass;
+    Node *const *inputs;
+    int count;
+} Task;
+
+static void lower_inputs(Plan *plan, const Task *task, int lanes) {
+    lcx_plan_begin(plan, task->pass->skeleton, lanes);
+    lcx_index_parameter(plan, ROLE_OFFSET, 0); /* so that PARAMETERS is never empty */
+    if (task->count == 0) return;
+    lcx_plan_section(plan, SECTION_LOAD, 0, task->inputs[0]->size);
+    Index index = lcx_index_column(plan, task->inputs[0]->size);
+    for (int n = 0; n < task->count; n++) {
+        Node *input = task->inputs[n];
+        Value value = lcx_lower_operand(plan, &input->operands[0], &index);
+        EMIT(plan, CODE_YIELD, input->dtype, FORM_VARYING, .detail = n, INPUTS(value));
+        plan->step.fields[plan->step.field_count++] = (Field){input->dtype, 0};
+    }
+}
+
+static lcl_status run_pass(Plan *plan, const void *opaque) {
+    const Task *task = opaque;
+    const Pass *pass = task->pass;
+    lower_inputs(plan, task, pass->packed || !plan->tuning->gpu_shape ? lcx_plan_lanes(plan) : 1);
+    if (pass->packed && lcx_plan_wants_one_lane(plan)) lower_inputs(plan, task, 1);
+    plan->step.group = (uint16_t)pass->group;
+    if (plan->tuning->ptx && pass->resident)
+        plan->step.registers = (uint32_t)clamped(
+            REGISTER_FILE / pass->group / pass->resident / 8 * INT64_C(8), 32, 255);
+    memcpy(plan->step.settings, pass->settings, sizeof pass->settings);
+    for (int n = 0; n < pass->argument_count; n++)
+        plan->arguments[plan->argument_count++] = pass->arguments[n];
+    return lcx_plan_run(plan, &(Launches){.groups = {pass->groups}});
+}
+
+/* A pass has no result to carry a bad index, so an input that might have one is checked first. */
+lcl_status lcx_step_pass(lcl_context *context, const Pass *pass, Node *const *inputs, int count) {
+    for (int n = 0; n < count; n++)
+        if (inputs[n]->checks_indices)
+            TRY(lcx_evaluate_checked(context, inputs[n]->operands[0].node));
+    return lcx_evaluate_into(context, inputs, count, run_pass, &(Task){pass, inputs, count});
+}
