@@ -15,15 +15,9 @@ local function lua_flags(kind)
   return (io.popen("pkg-config " .. kind .. " lua5.4"):read("*a"):gsub("%s+$", ""))
 end
 
--- Each src/kernels/NAME.cl becomes the string lcx_NAME_cl. An unchanged file isn't written again.
-local function embed_kernels(output)
-  local lines, sources = { '#include "kernels/kernels.h"' }, os.matchfiles("src/kernels/*.cl")
-  table.sort(sources)
-  for _, source in ipairs(sources) do
-    local text = contents(source):gsub('[\\"?]', "\\%0"):gsub("\n", '\\n"\n"')
-    lines[#lines + 1] = ('const char lcx_%s_cl[] =\n"%s";'):format(path.getbasename(source), text)
-  end
-  local text = table.concat(lines, "\n") .. "\n"
+-- An unchanged file isn't written again, so that Make leaves it alone.
+local function generate(name, lines)
+  local output, text = "build/generated/" .. name, table.concat(lines, "\n") .. "\n"
   if contents(output) ~= text then
     os.mkdir(path.getdirectory(output))
     local file = assert(io.open(output, "wb"))
@@ -31,6 +25,41 @@ local function embed_kernels(output)
     file:close()
   end
   return output
+end
+
+local function sorted_files(pattern)
+  local names = os.matchfiles(pattern)
+  table.sort(names)
+  return names
+end
+
+local function c_string(text)
+  return '\n"' .. text:gsub('[\\"?]', "\\%0"):gsub("\n", '\\n"\n"') .. '"'
+end
+
+-- Each src/kernels/NAME.cl becomes the string lcx_NAME_cl, which "kernels/kernels.h" declares.
+local function embed_kernels()
+  local header, lines = {}, { '#include "kernels/kernels.h"' }
+  for _, source in ipairs(sorted_files("src/kernels/*.cl")) do
+    local declaration = ("const char lcx_%s_cl[]"):format(path.getbasename(source))
+    header[#header + 1] = "extern " .. declaration .. ";"
+    lines[#lines + 1] = declaration .. " =" .. c_string(contents(source)) .. ";"
+  end
+  generate("kernels/kernels.h", header)
+  return generate("embedded_kernels.c", lines)
+end
+
+-- Each lua/luacl/NAME.lua, annotations aside, becomes a row of lcx_scripts.
+local function embed_scripts()
+  local lines = { '#include "lua/scripts.h"', "const Script lcx_scripts[] = {" }
+  for _, source in ipairs(sorted_files("lua/luacl/**.lua")) do
+    local name, text = source:match("^lua/(.*)%.lua$"):gsub("/", "."), contents(source)
+    if not text:find("^%-%-%-@meta") then
+      lines[#lines + 1] = ('{"%s",%s},'):format(name, c_string(text))
+    end
+  end
+  lines[#lines + 1] = "{NULL, NULL}};"
+  return generate("embedded_scripts.c", lines)
 end
 
 local function program(name, sources)
@@ -46,7 +75,7 @@ local sanitizers = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 workspace "luacl"
 configurations { "release", "sanitize", "strict" }
 location "build/make"
-includedirs { "include", "src" }
+includedirs { "include", "src", "build/generated" }
 defines { "_XOPEN_SOURCE=700" }
 buildoptions { "-std=c11 -fPIC -fno-semantic-interposition -Wall -Wextra -Wshadow -Wno-missing-field-initializers" }
 if symbols then symbols "On" else flags { "Symbols" } end
@@ -65,7 +94,7 @@ project "core"
 kind "StaticLib"
 language "C"
 targetname "luacl"
-files { embed_kernels("build/make/embedded_kernels.c") }
+files { embed_kernels() }
 for _, folder in ipairs {
   "base", "graph", "codegen", "driver", "runtime", "schedule", "array", "algorithm", "io",
 } do
@@ -76,7 +105,7 @@ project "bindings"
 kind "StaticLib"
 language "C"
 targetname "luacl-lua"
-files { "src/lua/*.c" }
+files { "src/lua/*.c", embed_scripts() }
 buildoptions { lua_flags("--cflags") }
 
 -- It takes Lua's own symbols from the interpreter that loads it, and stays loaded, since a
@@ -86,7 +115,7 @@ kind "SharedLib"
 language "C"
 targetname "luacl"
 targetprefix ""
-files { "src/lua/*.c" }
+files { "src/lua/*.c", embed_scripts() }
 buildoptions { lua_flags("--cflags") }
 linkoptions { "-Wl,-z,nodelete -Wl,--exclude-libs,ALL" }
 links { "core" }

@@ -1,5 +1,6 @@
 /* Reading arguments, and saying what is wrong with them. */
 #include "lua/binding.h"
+#include "lua/scripts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,10 +10,16 @@ static const char *spoken_name(const Call *call) {
     return strcmp(call->name, "__newindex") == 0 ? "assign" : call->name + strspn(call->name, "_");
 }
 
+static bool is_library_frame(const lua_Debug *frame) {
+    return frame->currentline < 0 ||
+           strncmp(frame->source, SCRIPT_CHUNK "luacl.", strlen(SCRIPT_CHUNK "luacl.")) == 0;
+}
+
 void lcx_raise_message(lua_State *L, const char *message) {
     lua_Debug frame;
     int level = 1;
-    while (lua_getstack(L, level, &frame) && lua_getinfo(L, "l", &frame) && frame.currentline < 0)
+    while (lua_getstack(L, level, &frame) && lua_getinfo(L, "Sl", &frame) &&
+           is_library_frame(&frame))
         level++;
     luaL_where(L, level);
     lua_pushstring(L, message);
