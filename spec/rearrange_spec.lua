@@ -85,6 +85,28 @@ describe("rearranging", function()
     check.together(cases)
   end)
 
+  it("rolls and flips several axes at once", function()
+    local values = model.counting { 3, 4, 5 }
+    local x = values:array()
+    check.together {
+      { x:roll({ 1, -2 }, { 1, 3 }), values:roll(1, 1):roll(-2, 3) },
+      { x:roll(2, { axis = { 2, -1 } }), values:roll(2, 2):roll(2, 3) },
+      { x:flip { 1, -1 }, x:flip(1):flip(3) }, { x:flip { axis = { 2, 3 } }, x:flip(2):flip(3) },
+    }
+    check.raises(function() return x:roll { 1, 2 } end, "roll", "2 shifts need as many axes")
+    check.raises(function() return x:flip { 3, -1 } end, "flip", "axis 3 is named twice")
+  end)
+
+  it("clips on one side when the other bound is nil", function()
+    local bytes, floats = cl.array({ 0, 7, 255 }, "uint8"), cl.array { -1e300, 0 / 0, 1 / 0 }
+    check.together {
+      { bytes:clip(5), { 5, 7, 255 }, dtype = "uint8" }, { bytes:clip(-5), bytes, dtype = "uint8" },
+      { bytes:clip(nil, 9), { 0, 7, 9 }, dtype = "uint8" }, { bytes:clip(0.5), { 0.5, 7, 255 } },
+      { floats:clip(0), { 0, 0 / 0, 1 / 0 } }, { floats:clip(nil, 0), { -1e300, 0 / 0, 0 } },
+      { cl.array { math.maxinteger }:clip(0), { math.maxinteger }, dtype = "int64" },
+    }
+  end)
+
   shapes.all("pads in each mode, wider than the array too", function()
     check_pads({ 5, 19 }, { { 1, 2 }, { 3, 0 } })
     check_pads({ 1, 3 }, { { 2, 2 }, { 8, 11 } })

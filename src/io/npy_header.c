@@ -1,11 +1,17 @@
 #include "io/npy_header.h"
 
+#include "base/integer.h"
+#include "base/text.h"
 #include "graph/dtype.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define SIGNATURE "\x93NUMPY"
+#define MAX_HEADER_BYTES 65535
 
 static const char kinds[] = "biuf"; /* in the order of lcl_kind */
 
@@ -83,7 +89,8 @@ static lcl_status parse_shape(const char **at, NpyHeader *header) {
     return lcx_layout_init(&header->layout, "the header", ndim, shape);
 }
 
-lcl_status lcx_npy_parse(const char *text, NpyHeader *header) {
+/* The dictionary ends at a NUL. */
+static lcl_status parse(const char *text, NpyHeader *header) {
     static const struct {
         const char *key;
         lcl_status (*parse)(const char **at, NpyHeader *header);
@@ -103,11 +110,73 @@ lcl_status lcx_npy_parse(const char *text, NpyHeader *header) {
     return seen == 7 ? LCL_OK : malformed();
 }
 
-void lcx_npy_describe(Text *text, lcl_dtype dtype, const Layout *layout) {
+lcl_status lcx_read_exactly(FILE *file, void *data, size_t bytes) {
+    if (fread(data, 1, bytes, file) == bytes) return LCL_OK;
+    return lcx_fail(LCL_FILE_ERROR, "%s", ferror(file) ? strerror(errno) : "the file is truncated");
+}
+
+/* Takes the whole header's size from the bytes that are `left`. */
+static lcl_status read_header_length(FILE *file, uint32_t *length, int64_t *left) {
+    unsigned char start[8] = {0};
+    size_t got = fread(start, 1, sizeof start, file);
+    if (ferror(file)) return lcx_fail(LCL_FILE_ERROR, "%s", strerror(errno));
+    if (got == 0) return lcx_fail(LCL_FILE_ERROR, "the file is empty");
+    if (memcmp(start, "PK", 2) == 0)
+        return lcx_fail(LCL_FILE_ERROR, "not a .npy file, but a zip archive such as .npz");
+    if (memcmp(start, SIGNATURE, (size_t)smaller((int64_t)got, 6)) != 0)
+        return lcx_fail(LCL_FILE_ERROR, "not a .npy file");
+    if (got == sizeof start && (start[6] < 1 || start[6] > 3))
+        return lcx_fail(LCL_FILE_ERROR, ".npy version %d is not supported", start[6]);
+    *length = 0;
+    size_t width = start[6] == 1 ? 2 : 4;
+    TRY(lcx_read_exactly(file, length, width));
+    *left -= (int64_t)(sizeof start + width + *length);
+    return *length <= MAX_HEADER_BYTES
+               ? LCL_OK
+               : lcx_fail(LCL_FILE_ERROR, "the .npy header is longer than %d bytes",
+                          MAX_HEADER_BYTES);
+}
+
+static lcl_status check_length(const NpyHeader *header, int64_t held) {
+    int64_t needed = layout_size(&header->layout) * (int64_t)lcl_dtype_size(header->dtype);
+    if (held >= needed) return LCL_OK;
+    return lcx_fail(LCL_FILE_ERROR,
+                    "the file is truncated: %s of shape %s needs %" PRId64
+                    " bytes, and it has %" PRId64,
+                    lcl_dtype_name(header->dtype), SHAPE_OF(&header->layout), needed, held);
+}
+
+lcl_status lcx_npy_read_header(FILE *file, int64_t file_length, NpyHeader *header) {
+    uint32_t length = 0;
+    int64_t left = file_length;
+    TRY(read_header_length(file, &length, &left));
+    char *text = lcx_allocate_zeroed((size_t)length + 1);
+    if (!text) return lcx_failure();
+    lcl_status status = lcx_read_exactly(file, text, length);
+    if (status == LCL_OK) status = parse(text, header);
+    free(text);
+    return status == LCL_OK && file_length >= 0 ? check_length(header, left) : status;
+}
+
+static void describe(Text *text, lcl_dtype dtype, const Layout *layout) {
     size_t size = lcl_dtype_size(dtype);
     lcx_text_add(text, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (",
                  size > 1 ? '<' : '|', kinds[lcl_dtype_kind(dtype)], size);
     for (int axis = 0; axis < layout->ndim; axis++)
         lcx_text_add(text, "%s%" PRId64, axis ? ", " : "", layout->shape[axis]);
     lcx_text_add(text, "%s), }", layout->ndim == 1 ? "," : "");
+}
+
+char *lcx_npy_make_header(lcl_dtype dtype, const Layout *layout, size_t *bytes) {
+    Text text = {0};
+    lcx_text_add(&text, SIGNATURE "\1...");
+    describe(&text, dtype, layout);
+    lcx_text_add(&text, "%*s\n", (int)(63 - text.length % 64), "");
+    char *header = lcx_text_finish(&text);
+    if (!header) return NULL;
+    uint16_t length = (uint16_t)(text.length - 10);
+    header[7] = 0;
+    memcpy(header + 8, &length, sizeof length);
+    *bytes = text.length;
+    return header;
 }

@@ -1,9 +1,11 @@
-/* The header of a .npy file: a Python dictionary of the type, the order and the shape. */
+/* The header of a .npy file: a signature, a version, a length, and a Python dictionary of the type,
+ * the order and the shape. */
 #ifndef LCX_NPY_HEADER_H
 #define LCX_NPY_HEADER_H
 
-#include "base/text.h"
 #include "graph/layout.h"
+
+#include <stdio.h>
 
 typedef struct {
     lcl_dtype dtype;
@@ -11,10 +13,14 @@ typedef struct {
     Layout layout;
 } NpyHeader;
 
-/* Parses the dictionary, which ends at a NUL. */
-lcl_status lcx_npy_parse(const char *text, NpyHeader *header);
+lcl_status lcx_read_exactly(FILE *file, void *data, size_t bytes);
 
-/* Appends the dictionary of a little-endian, row-major array. */
-void lcx_npy_describe(Text *text, lcl_dtype dtype, const Layout *layout);
+/* Reads up to the first element. Unless `file_length` is negative, it refuses a file that is too
+ * short for its array. */
+lcl_status lcx_npy_read_header(FILE *file, int64_t file_length, NpyHeader *header);
+
+/* All that comes before the elements of a little-endian, row-major array: version 1, padded to a
+ * multiple of 64 bytes. The caller frees it. */
+char *lcx_npy_make_header(lcl_dtype dtype, const Layout *layout, size_t *bytes);
 
 #endif

@@ -1,12 +1,27 @@
 /* Operators and the functions of the operation table. The variant is the operation. */
 #include "lua/binding.h"
 
+#include <math.h>
+
 #define MOST_OPERANDS 3
 
 static lcl_array *apply(lcl_operation operation, const LuaOperand *operands, int count) {
     const lcl_array *arrays[MOST_OPERANDS];
     for (int n = 0; n < count; n++) arrays[n] = operand_array(operands[n]);
     return lcl_apply(operation, arrays);
+}
+
+static bool is_float(LuaOperand operand) {
+    return (operand.array ? lcl_dtype_kind(lcl_dtype_of(operand.array)) : operand.value.kind) ==
+           LCL_KIND_FLOAT;
+}
+
+/* What stands for a nil as clip's nth operand: it holds nothing back, and changes no type. */
+static LuaOperand open_bound(const LuaOperand *operands, int n) {
+    if (n == 1) return operands[0];
+    if (is_float(operands[0]) || is_float(operands[1]))
+        return (LuaOperand){.value = {LCL_KIND_FLOAT, {.real = INFINITY}}};
+    return (LuaOperand){.value = {LCL_KIND_UNSIGNED, {.natural = UINT64_MAX}}};
 }
 
 /* Numbers alone give a number. */
@@ -16,7 +31,8 @@ static int apply_function(const Call *call) {
     bool has_array = false;
     if (call->variant == LCL_WHERE && lua_isboolean(call->L, 1)) lcx_raise_boolean(call);
     for (int n = 0; n < count; n++) {
-        operands[n] = lcx_check_operand(call, n + 1);
+        bool is_open = call->variant == LCL_CLIP && n > 0 && lua_isnil(call->L, n + 1);
+        operands[n] = is_open ? open_bound(operands, n) : lcx_check_operand(call, n + 1);
         has_array |= operands[n].array != NULL;
     }
     if (has_array) RETURN_ARRAY(call, apply(call->variant, operands, count));

@@ -14,11 +14,10 @@ static int apply_shape(const Call *call) {
     RETURN_ARRAY(call, functions[call->variant](array, shape.count, shape.at));
 }
 
-enum { SQUEEZE, FLIP, DIFF };
+enum { SQUEEZE, DIFF };
 
 static int apply_axis(const Call *call) {
-    static lcl_array *(*const functions[])(const lcl_array *, int) = {lcl_squeeze, lcl_flip,
-                                                                      lcl_diff};
+    static lcl_array *(*const functions[])(const lcl_array *, int) = {lcl_squeeze, lcl_diff};
     lcl_array *array = lcx_check_array(call, 1);
     int axis = lcx_optional_axis(call, 2, AXIS_ONLY, lcl_ndim(array),
                                  call->variant == DIFF ? -1 : LCL_NO_AXIS);
@@ -51,11 +50,48 @@ static int expand_dims(const Call *call) {
     RETURN_ARRAY(call, lcl_expand_dims(array, axis));
 }
 
+/* One axis or a list of them, bare or as an option. None gives LCL_NO_AXIS. */
+static Integers check_axes(const Call *call, int index, const lcl_array *array) {
+    lua_State *L = call->L;
+    if (lua_istable(L, index) && lua_rawlen(L, index) > 0) lua_pushvalue(L, index);
+    else if (!lcx_push_axis(call, index, AXIS_ONLY)) return (Integers){1, {LCL_NO_AXIS}};
+    Integers axes = lcx_check_integers(call, -1, "the axis");
+    if (axes.count == 0) lcx_raise(call, "the list of axes is empty");
+    for (int n = 0; n < axes.count; n++, lua_pop(L, 1)) {
+        lua_pushinteger(L, axes.at[n]);
+        axes.at[n] = lcx_check_axis(call, -1, lcl_ndim(array));
+    }
+    return axes;
+}
+
+static lcl_array *flip_each(lcl_array *array, Integers axes) {
+    for (int n = 0; n < axes.count; n++) array = lcl_flip(array, (int)axes.at[n]);
+    return array;
+}
+
+static int flip(const Call *call) {
+    lcl_array *array = lcx_check_array(call, 1);
+    Integers axes = check_axes(call, 2, array);
+    for (int n = 0; n < axes.count; n++)
+        for (int earlier = 0; earlier < n; earlier++)
+            if (axes.at[n] == axes.at[earlier])
+                lcx_raise(call, "axis %I is named twice", (lua_Integer)axes.at[n] + 1);
+    RETURN_ARRAY(call, flip_each(array, axes));
+}
+
+/* One shift serves every axis. */
+static lcl_array *roll_each(lcl_array *array, Integers shifts, Integers axes) {
+    for (int n = 0; n < axes.count; n++)
+        array = lcl_roll(array, shifts.at[n % shifts.count], (int)axes.at[n]);
+    return array;
+}
+
 static int roll(const Call *call) {
     lcl_array *array = lcx_check_array(call, 1);
-    int64_t shift = lcx_check_integer(call, 2, "the shift");
-    int axis = lcx_optional_axis(call, 3, AXIS_ONLY, lcl_ndim(array), LCL_NO_AXIS);
-    RETURN_ARRAY(call, lcl_roll(array, shift, axis));
+    Integers shifts = lcx_check_integers(call, 2, "the shift"), axes = check_axes(call, 3, array);
+    if (shifts.count != 1 && shifts.count != axes.count)
+        lcx_raise(call, "%d shifts need as many axes", shifts.count);
+    RETURN_ARRAY(call, roll_each(array, shifts, axes));
 }
 
 /* As in NumPy: one width, {before, after}, or one of those pairs for each axis. */
@@ -114,7 +150,7 @@ const Binding lcx_shape_methods[] = {
     {"broadcast_to", apply_shape, 2, BROADCAST},
     {"tile", apply_shape, 2, TILE},
     {"squeeze", apply_axis, 2, SQUEEZE},
-    {"flip", apply_axis, 2, FLIP},
+    {"flip", flip, 2, 0},
     {"diff", apply_axis, 2, DIFF},
     {"flatten", flatten, 1, 0},
     {"transpose", transpose, 2, 0},
