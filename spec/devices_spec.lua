@@ -26,16 +26,6 @@ describe("devices", function()
     end
     check.raises(function() cl.context { device = "no such device" } end, device.name)
   end)
-
-  it("say what to install when there is no platform", function()
-    local folder <close> = process.folder()
-    local none = { OCL_ICD_VENDORS = folder.path, OCL_ICD_FILENAMES = false, LUACL_DEVICE = false }
-    fails("cl.zeros(1)", none, "no OpenCL", "pocl-opencl-icd")
-    assert.equal("0\t0\n", process.luacl("print(#cl.platforms(), #cl.devices())", none).output)
-    local listing = process.run({ process.luacl_path, "--devices" }, { environment = none })
-    assert.equal(1, listing.status)
-    check.mentions(listing.errors, "pocl-opencl-icd")
-  end)
 end)
 
 describe("contexts", function()
@@ -56,7 +46,7 @@ describe("contexts", function()
     fails(code, { LUACL_KERNELS = "fast" }, "LUACL_KERNELS", "'fast'")
   end)
 
-  it("choose the GPU shape when LUACL_KERNELS says so", function()
+  it("choose the GPU shape when LUACL_KERNELS says so #opencl", function()
     local text = process.luacl("print(cl.explain(cl.arange(9)))", { LUACL_KERNELS = "gpu" }).output
     assert.is_true(tonumber(text:match "#define GROUP (%d+)") > 1)
   end)

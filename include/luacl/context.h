@@ -18,7 +18,7 @@ typedef struct {
     int index; /* from 1, as LUACL_DEVICE counts */
     char name[128];
     char platform[128];
-    const char *type;   /* "gpu" or "cpu" */
+    const char *type;   /* "gpu" or "cpu" through OpenCL, or "host" */
     uint64_t memory;    /* bytes */
     uint64_t max_alloc; /* bytes in the largest buffer */
     int compute_units;
@@ -28,14 +28,14 @@ typedef struct {
 /* Describes up to `capacity` platforms, and returns how many it described. */
 int lcl_platforms(lcl_platform_info *platforms, int capacity);
 
-/* Describes up to `capacity` devices, and returns how many it described. When that is none,
- * lcl_error() says what to install. */
+/* Describes up to `capacity` devices, and returns how many it described. The last is the host,
+ * which is always there. */
 int lcl_devices(lcl_device_info *devices, int capacity);
 
 /* A field left at zero takes its default. */
 typedef struct {
-    /* "gpu", "cpu", a device's index or part of its name. Default: LUACL_DEVICE, else the best
-     * GPU, else a CPU. */
+    /* "gpu", "cpu", "host", a device's index or part of its name. Default: LUACL_DEVICE, else the
+     * best GPU, else an OpenCL CPU, else the host. */
     const char *device;
     /* Bytes of device memory. Default: LUACL_MEMORY_LIMIT, else most of the device's. */
     uint64_t memory_limit;

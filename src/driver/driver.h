@@ -18,6 +18,7 @@ typedef struct {
     void *handle;
     char version[256]; /* changes whenever a saved kernel might not load */
     bool is_gpu;
+    bool has_opencl; /* it takes all of OpenCL C, and its handles are OpenCL's */
     bool shares_host_memory;
     bool has_ptx; /* NVIDIA's inline assembly, with warp shuffles */
     bool has_atomics64;
@@ -69,6 +70,6 @@ struct Driver {
                          size_t groups, size_t group_size);
 };
 
-extern const Driver lcx_opencl_driver;
+extern const Driver lcx_opencl_driver, lcx_host_driver;
 
 #endif

@@ -7,20 +7,20 @@
 #include <string.h>
 #include <strings.h>
 
+static const Driver *const drivers[] = {&lcx_opencl_driver, &lcx_host_driver};
+
 int lcl_platforms(lcl_platform_info *platforms, int capacity) {
-    return lcx_opencl_driver.platforms(platforms, capacity);
+    int count = 0;
+    for (int n = 0; n < COUNT_OF(drivers); n++)
+        count += drivers[n]->platforms(platforms + count, capacity - count);
+    return count;
 }
 
 static int find_devices(Device *devices) {
-    int count = lcx_opencl_driver.devices(devices, MAX_DEVICES);
+    int count = 0;
+    for (int n = 0; n < COUNT_OF(drivers); n++)
+        count += drivers[n]->devices(devices + count, MAX_DEVICES - count);
     for (int n = 0; n < count; n++) devices[n].info.index = n + 1;
-    if (count == 0)
-        lcx_fail(LCL_DEVICE_ERROR, "no OpenCL device was found. Install your GPU's OpenCL driver "
-                                   "(on Debian: nvidia-opencl-icd, "
-                                   "mesa-opencl-icd or intel-opencl-icd), or pocl-opencl-icd to "
-                                   "run on the CPU. In a container with "
-                                   "NVIDIA's driver, write the line libnvidia-opencl.so.1 to "
-                                   "/etc/OpenCL/vendors/nvidia.icd");
     return count;
 }
 
@@ -39,7 +39,8 @@ static bool contains(const char *text, const char *part) {
 
 static bool matches(const lcl_device_info *info, const char *wanted) {
     if (!wanted) return true;
-    if (!strcasecmp(wanted, "gpu") || !strcasecmp(wanted, "cpu") || !strcasecmp(wanted, "host"))
+    if (!strcasecmp(wanted, "cpu")) return strcmp(info->type, "gpu") != 0;
+    if (!strcasecmp(wanted, "gpu") || !strcasecmp(wanted, "host"))
         return !strcasecmp(wanted, info->type);
     char *end;
     long index = strtol(wanted, &end, 10);
@@ -47,9 +48,9 @@ static bool matches(const lcl_device_info *info, const char *wanted) {
     return contains(info->name, wanted) || contains(info->platform, wanted);
 }
 
-/* A card before an integrated GPU before a CPU, and then the larger. */
+/* A card, an integrated GPU, a CPU that takes all of OpenCL C, any CPU; and then the larger. */
 static int64_t rank(const Device *device) {
-    int64_t kind = device->is_gpu ? 2 - device->shares_host_memory : 0;
+    int64_t kind = device->is_gpu ? 3 - device->shares_host_memory : device->has_opencl;
     return kind << 32 | device->info.compute_units;
 }
 
@@ -66,7 +67,6 @@ static lcl_status no_match(const char *wanted, const Device *devices, int count)
 lcl_status lcx_choose_device(const char *wanted, Device *device) {
     Device devices[MAX_DEVICES];
     int count = find_devices(devices);
-    if (count == 0) return lcx_failure();
     const Device *best = NULL;
     for (int n = 0; n < count; n++)
         if (matches(&devices[n].info, wanted) && (!best || rank(&devices[n]) > rank(best)))

@@ -38,12 +38,21 @@ static bool find_entry_path(Path *path, const char *key) {
     return find_path(path, stem);
 }
 
-/* A binary is code that this process will run, so another user's is never read. */
+/* A binary is code that this process will run, so it comes only from where no one else writes. */
+static bool is_private(const struct stat *about) {
+    return about->st_uid == geteuid() && !(about->st_mode & (S_IWGRP | S_IWOTH));
+}
+
+static bool is_in_private_folder(Path path) {
+    struct stat about;
+    strrchr(path.text, '/')[1] = '\0';
+    return stat(path.text, &about) == 0 && is_private(&about);
+}
+
 static Binary read_own_file(FILE *file) {
     struct stat about;
     Binary whole = {0};
-    if (fstat(fileno(file), &about) != 0 || about.st_uid != geteuid() ||
-        about.st_size > MAX_CACHE_BYTES)
+    if (fstat(fileno(file), &about) != 0 || !is_private(&about) || about.st_size > MAX_CACHE_BYTES)
         return whole;
     whole.data = malloc((size_t)about.st_size + 1);
     if (whole.data) whole.bytes = fread(whole.data, 1, (size_t)about.st_size, file);
@@ -53,7 +62,8 @@ static Binary read_own_file(FILE *file) {
 
 Binary lcx_disk_cache_find(const char *key) {
     Path path;
-    FILE *file = find_entry_path(&path, key) ? fopen(path.text, "rb") : NULL;
+    if (!find_entry_path(&path, key) || !is_in_private_folder(path)) return (Binary){0};
+    FILE *file = fopen(path.text, "rbe");
     if (!file) return (Binary){0};
     Binary whole = read_own_file(file);
     fclose(file);
@@ -81,6 +91,7 @@ static void make_folders(Path path) {
 
 static lcl_status write_entry(Replacement *entry, const char *key, Binary binary) {
     uint64_t checksum = lcx_hash(binary.data, binary.bytes);
+    fchmod(fileno(entry->file), S_IRUSR | S_IWUSR);
     TRY(lcx_replacement_write(entry, &checksum, sizeof checksum));
     TRY(lcx_replacement_write(entry, key, strlen(key) + 1));
     return lcx_replacement_write(entry, binary.data, binary.bytes);
@@ -91,7 +102,7 @@ void lcx_disk_cache_add(const char *key, Binary binary) {
     Replacement entry;
     if (!find_entry_path(&path, key)) return;
     make_folders(path);
-    if (lcx_replacement_begin(&entry, path.text) == LCL_OK)
+    if (is_in_private_folder(path) && lcx_replacement_begin(&entry, path.text) == LCL_OK)
         lcx_replacement_end(&entry, write_entry(&entry, key, binary));
 }
 

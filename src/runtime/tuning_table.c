@@ -34,7 +34,8 @@ lcl_status lcx_choose_tuning(const Device *device, Tuning *tuning) {
     if (forced && strcmp(forced, "gpu") != 0 && strcmp(forced, "portable") != 0)
         return lcx_fail(LCL_INVALID, "LUACL_KERNELS is '%s', not gpu or portable", forced);
     bool portable = forced && strcmp(forced, "portable") == 0;
-    *tuning = device->has_ptx && !portable ? nvidia : device->is_gpu || forced ? any_gpu : cpu;
+    bool gpu_shape = device->is_gpu || (forced && device->max_group > 1);
+    *tuning = device->has_ptx && !portable ? nvidia : gpu_shape ? any_gpu : cpu;
     tuning->atomics64 = device->has_atomics64;
     tuning->group = (int)smaller(tuning->group, power_of_two_down(device->max_group));
     tuning->scan_group = (int)smaller(tuning->scan_group, tuning->group);
