@@ -9,6 +9,7 @@
 
 #include "luacl/algorithm.h"
 #include "luacl/array.h"
+#include "luacl/budget.h"
 #include "luacl/context.h"
 #include "luacl/elementwise.h"
 #include "luacl/group.h"

@@ -13,6 +13,12 @@ extern "C" {
 
 /* Views */
 
+/* Another handle on the same elements. */
+lcl_array *lcl_view(const lcl_array *array);
+
+/* The same, but neither it nor any view of it can be written. */
+lcl_array *lcl_read_only(const lcl_array *array);
+
 /* The positions start, start + step, ... short of `stop` on one axis. All must exist, and they
  * don't count from the end: {n - 1, -1, -1} reverses an axis. */
 lcl_array *lcl_slice(const lcl_array *array, int axis, int64_t start, int64_t stop, int64_t step);

@@ -22,7 +22,9 @@ typedef enum {
     LCL_OUT_OF_RANGE,  /* a bad index */
     LCL_OUT_OF_MEMORY, /* nothing was lost: release some arrays and call again */
     LCL_DEVICE_ERROR,
-    LCL_FILE_ERROR
+    LCL_FILE_ERROR,
+    LCL_INTERRUPTED, /* the work was stopped, and can be asked for again */
+    LCL_SCRIPT_ERROR
 } lcl_status;
 
 /* The message of this thread's latest failure, valid until its next one. */
@@ -30,6 +32,10 @@ const char *lcl_error(void);
 
 /* The status of this thread's latest failure. */
 lcl_status lcl_error_status(void);
+
+/* Makes a copy of `message` this thread's latest failure, and returns `status`. It is for code that
+ * is built on luacl and reports in the same way. */
+lcl_status lcl_set_error(lcl_status status, const char *message);
 
 typedef enum { LCL_KIND_BOOL, LCL_KIND_SIGNED, LCL_KIND_UNSIGNED, LCL_KIND_FLOAT } lcl_kind;
 

@@ -15,7 +15,8 @@ bool lcx_are_arrays(const lcl_array *a, const lcl_array *b, const char *name) {
 bool lcx_is_writable(const lcl_array *array, const char *name) {
     if (!lcx_is_array(array, name)) return false;
     return !array->read_only ||
-           lcx_refuse("%s: a view from broadcast_to is read-only; copy it first", name);
+           lcx_refuse("%s: the array is read-only (lent so, or from broadcast_to); copy it first",
+                      name);
 }
 
 bool lcx_supports(const lcl_context *context, lcl_dtype dtype, const char *name) {

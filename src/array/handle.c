@@ -1,6 +1,6 @@
 #include "array/handle.h"
 
-#include <stdlib.h>
+#include "base/budget.h"
 
 /* The arrays that this thread's scopes own, newest first. */
 static _Thread_local struct {
@@ -33,7 +33,7 @@ void lcl_release(lcl_array *array) {
         context_unlock(array->context);
         lcl_context_release(array->context);
     }
-    free(array);
+    lcx_free_charged(array);
 }
 
 lcl_scope lcl_scope_begin(void) { return (lcl_scope){++scopes.depth}; }
@@ -63,7 +63,7 @@ lcl_array *lcl_scope_return(lcl_scope scope, lcl_array *result) {
 }
 
 static lcl_array *create(lcl_context *context, Node *node) {
-    lcl_array *array = lcx_allocate(sizeof *array);
+    lcl_array *array = lcx_allocate_charged(sizeof *array, 0);
     if (!array) return NULL;
     array->context = lcl_context_retain(context);
     array->node = node;

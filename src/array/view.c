@@ -1,6 +1,16 @@
 /* Views: the same elements under another layout. */
 #include "array/handle.h"
 
+lcl_array *lcl_view(const lcl_array *array) {
+    return lcx_is_array(array, "view") ? lcx_view(array, &array->layout) : NULL;
+}
+
+lcl_array *lcl_read_only(const lcl_array *array) {
+    lcl_array *view = lcl_view(array);
+    if (view) view->read_only = true;
+    return view;
+}
+
 lcl_array *lcl_slice(const lcl_array *array, int axis, int64_t start, int64_t stop, int64_t step) {
     if (!lcx_is_array(array, "slice") || !lcx_resolve_axis(&axis, array->layout.ndim, "slice"))
         return NULL;

@@ -29,6 +29,10 @@ lcl_status lcx_fail(lcl_status status, const char *format, ...) {
     return status;
 }
 
+lcl_status lcl_set_error(lcl_status status, const char *message) {
+    return lcx_fail(status, "%s", message);
+}
+
 void *lcx_refuse(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

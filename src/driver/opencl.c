@@ -1,6 +1,7 @@
 /* The OpenCL driver. */
 #include "base/error.h"
 #include "driver/opencl_devices.h"
+#include "driver/signals.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@ struct Queue {
     cl_context context;
     cl_command_queue commands;
     int queued;
+    bool has_compiled;
     char options[96];
 };
 
@@ -128,8 +130,13 @@ static Kernel *compile(Queue *queue, cl_program program, unsigned registers) {
 static Kernel *build(Queue *queue, const char *source, unsigned registers) {
     cl_int code;
     cl_program program = clCreateProgramWithSource(queue->context, 1, &source, NULL, &code);
-    return check(code, "take a kernel's source") == LCL_OK ? compile(queue, program, registers)
-                                                           : NULL;
+    if (check(code, "take a kernel's source") != LCL_OK) return NULL;
+    if (queue->has_compiled) return compile(queue, program, registers);
+    queue->has_compiled = true;
+    lcx_signals_save();
+    Kernel *kernel = compile(queue, program, registers);
+    lcx_signals_restore();
+    return kernel;
 }
 
 static Kernel *restore(Queue *queue, Binary binary, unsigned registers) {

@@ -1,15 +1,12 @@
 #include "driver/opencl_devices.h"
 
 #include "base/integer.h"
+#include "driver/signals.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
 #define MAX_PLATFORMS 16
-
-/* Drivers start up inside their first query, which some can't do on two threads at once. */
-static pthread_mutex_t query_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static int list_platforms(cl_platform_id *platforms) {
     cl_uint count = 0;
@@ -47,7 +44,7 @@ static void name_device(Device *device, cl_platform_id platform, cl_device_id id
 }
 
 static Device describe(cl_platform_id platform, cl_device_id id) {
-    Device device = {.driver = &lcx_opencl_driver, .handle = id};
+    Device device = {.driver = &lcx_opencl_driver, .handle = id, .has_opencl = true};
     name_device(&device, platform, id);
     device.is_gpu = (device_number(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
     device.info.type = device.is_gpu ? "gpu" : "cpu";
@@ -74,7 +71,7 @@ static Device describe(cl_platform_id platform, cl_device_id id) {
 
 int lcx_opencl_platforms(lcl_platform_info *platforms, int capacity) {
     cl_platform_id ids[MAX_PLATFORMS];
-    pthread_mutex_lock(&query_lock);
+    lcx_signals_save();
     int count = (int)smaller(list_platforms(ids), capacity);
     for (int n = 0; n < count; n++) {
         lcl_platform_info *info = &platforms[n];
@@ -82,14 +79,14 @@ int lcx_opencl_platforms(lcl_platform_info *platforms, int capacity) {
         platform_text(ids[n], CL_PLATFORM_VENDOR, info->vendor, sizeof info->vendor);
         platform_text(ids[n], CL_PLATFORM_VERSION, info->version, sizeof info->version);
     }
-    pthread_mutex_unlock(&query_lock);
+    lcx_signals_restore();
     return count;
 }
 
 int lcx_opencl_devices(Device *devices, int capacity) {
     cl_platform_id platforms[MAX_PLATFORMS];
     int count = 0;
-    pthread_mutex_lock(&query_lock);
+    lcx_signals_save();
     for (int platform = 0, end = list_platforms(platforms); platform < end; platform++) {
         cl_device_id ids[MAX_DEVICES];
         cl_uint found = 0;
@@ -98,6 +95,6 @@ int lcx_opencl_devices(Device *devices, int capacity) {
         for (int n = 0; n < smaller(found, MAX_DEVICES) && count < capacity; n++)
             devices[count++] = describe(platforms[platform], ids[n]);
     }
-    pthread_mutex_unlock(&query_lock);
+    lcx_signals_restore();
     return count;
 }

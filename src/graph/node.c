@@ -1,12 +1,11 @@
 #include "graph/node.h"
 
+#include "base/budget.h"
 #include "base/error.h"
 #include "base/integer.h"
 
-#include <stdlib.h>
-
 Node *lcx_node_create(NodeKind kind, lcl_dtype dtype, int64_t size, int operand_count) {
-    Node *node = lcx_allocate(sizeof(Node) + (size_t)operand_count * sizeof(Operand));
+    Node *node = lcx_allocate_charged(sizeof(Node) + (size_t)operand_count * sizeof(Operand), 0);
     if (!node) return NULL;
     *node = (Node){.kind = kind, .dtype = dtype, .size = size, .references = 1, .pending = 1};
     node->checks_indices = kind == NODE_GATHER;
@@ -79,5 +78,5 @@ void lcx_node_fill(Node *node, Result *result) {
 void lcx_node_release(Node *node) {
     if (!node || --node->references > 0) return;
     empty(node);
-    free(node);
+    lcx_free_charged(node);
 }

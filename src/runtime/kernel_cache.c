@@ -1,5 +1,6 @@
 #include "runtime/kernel_cache.h"
 
+#include "base/budget.h"
 #include "base/hash.h"
 #include "codegen/source.h"
 #include "runtime/context.h"
@@ -68,6 +69,7 @@ static Kernel *make_kernel(lcl_context *context, const Step *step) {
 }
 
 static CachedKernel *add(lcl_context *context, const Step *step, CachedKernel **bucket) {
+    if (lcx_budget_count_build() != LCL_OK) return NULL;
     size_t bytes = step_bytes(step);
     CachedKernel *entry = lcx_allocate(sizeof *entry + bytes);
     if (!entry || !(entry->kernel = make_kernel(context, step))) {

@@ -1,5 +1,6 @@
 #include "runtime/pool.h"
 
+#include "base/budget.h"
 #include "base/error.h"
 #include "base/integer.h"
 #include "runtime/context.h"
@@ -70,6 +71,14 @@ static void set_bytes_in_use(lcl_statistics *totals, uint64_t bytes) {
     if (bytes > totals->peak_device_bytes) totals->peak_device_bytes = bytes;
 }
 
+static lcl_status hand_over(lcl_context *context, Buffer *buffer) {
+    uint64_t user = lcx_budget_identity();
+    if (user && user != buffer->user)
+        TRY(context_driver(context)->clear(context->queue, buffer->memory, buffer->capacity & ~7));
+    buffer->user = user;
+    return LCL_OK;
+}
+
 Buffer *lcx_pool_take(lcl_context *context, size_t bytes) {
     uint64_t largest = context->device.info.max_alloc;
     if (bytes > largest) {
@@ -88,7 +97,9 @@ Buffer *lcx_pool_take(lcl_context *context, size_t bytes) {
         return NULL;
     }
     set_bytes_in_use(&context->totals, context->totals.device_bytes + buffer->capacity);
-    return buffer;
+    if (hand_over(context, buffer) == LCL_OK) return buffer;
+    lcx_pool_give(context, buffer);
+    return NULL;
 }
 
 void lcx_pool_give(lcl_context *context, Buffer *buffer) {

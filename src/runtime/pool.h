@@ -11,6 +11,7 @@ typedef struct Buffer {
     Memory *memory;
     size_t capacity;
     struct Buffer *next;
+    uint64_t user; /* the identity of the budget that took it last */
 } Buffer;
 
 typedef struct {
@@ -18,7 +19,8 @@ typedef struct {
     uint64_t spare_bytes;
 } Pool;
 
-/* A buffer of at least `bytes`, within the context's limit. */
+/* A buffer of at least `bytes`, within the context's limit. Under a budget, it holds no one
+ * else's data. */
 Buffer *lcx_pool_take(lcl_context *context, size_t bytes);
 
 /* NULL is ignored. */

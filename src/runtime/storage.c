@@ -1,5 +1,6 @@
 #include "runtime/storage.h"
 
+#include "base/budget.h"
 #include "base/error.h"
 #include "base/integer.h"
 
@@ -8,6 +9,9 @@
 
 /* Moving this much takes about as long as starting a transfer does. */
 #define PAGE_BYTES 65536
+
+/* About what a driver spends on a buffer, however small. */
+#define BUFFER_OVERHEAD 1024
 
 struct Page {
     size_t offset, bytes;
@@ -30,17 +34,17 @@ void lcx_storage_release(Storage *storage) {
     drop_pages(storage);
     free(storage->pages);
     lcx_pool_give(storage->context, storage->buffer);
-    free(storage);
+    lcx_free_charged(storage);
 }
 
 static void release_result(Result *result) { lcx_storage_release((Storage *)result); }
 
 Storage *lcx_storage_create(lcl_context *context, size_t bytes) {
-    Storage *storage = lcx_allocate(sizeof *storage);
+    Storage *storage = lcx_allocate_charged(sizeof *storage, bytes + BUFFER_OVERHEAD);
     if (!storage) return NULL;
     *storage = (Storage){.result = {release_result}, .context = context, .bytes = bytes};
     if (bytes == 0 || (storage->buffer = lcx_pool_take(context, bytes))) return storage;
-    free(storage);
+    lcx_free_charged(storage);
     return NULL;
 }
 

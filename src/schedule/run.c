@@ -1,4 +1,5 @@
 /* Binding a plan's memory, launching it, and handing its outputs to their nodes. */
+#include "base/budget.h"
 #include "codegen/source.h"
 #include "schedule/plan.h"
 
@@ -17,6 +18,7 @@ typedef struct {
 } Run;
 
 static lcl_status take_buffer(lcl_context *context, Buffer **buffer, size_t bytes, bool cleared) {
+    TRY(lcx_budget_fits(bytes));
     if (!(*buffer = lcx_pool_take(context, bytes))) return lcx_failure();
     return cleared ? context_driver(context)->clear(context->queue, (*buffer)->memory, bytes)
                    : LCL_OK;
@@ -66,6 +68,7 @@ static lcl_status launch(Run *run, Kernel *kernel, const Launches *launches) {
 
 static lcl_status execute(Run *run, const Launches *launches) {
     lcl_context *context = run->plan->context;
+    TRY(lcl_budget_check());
     Kernel *kernel = lcx_kernel_for(context, &run->plan->step);
     if (!kernel) return lcx_failure();
     while (run->bound < run->plan->step.parameter_count) {

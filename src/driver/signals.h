@@ -1,0 +1,10 @@
+/* PoCL's compiler installs its own signal handlers and stack as it starts. A call that may start a
+ * driver or its compiler goes between these two, which put the host's back. They also hold a lock,
+ * since some drivers can't start on two threads at once. */
+#ifndef LCX_SIGNALS_H
+#define LCX_SIGNALS_H
+
+void lcx_signals_save(void);
+void lcx_signals_restore(void);
+
+#endif
