@@ -57,6 +57,9 @@ lcl_array *lcl_scalar(lcl_value value);
 /* A float scalar. */
 lcl_array *lcl_real(double value);
 
+/* A complex scalar. */
+lcl_array *lcl_complex_scalar(double real, double imaginary);
+
 /* An integer scalar. */
 lcl_array *lcl_integer(int64_t value);
 

@@ -37,7 +37,7 @@ lcl_status lcl_error_status(void);
  * is built on luacl and reports in the same way. */
 lcl_status lcl_set_error(lcl_status status, const char *message);
 
-typedef enum { LCL_KIND_BOOL, LCL_KIND_SIGNED, LCL_KIND_UNSIGNED, LCL_KIND_FLOAT } lcl_kind;
+typedef enum { LCL_KIND_BOOL, LCL_KIND_SIGNED, LCL_KIND_UNSIGNED, LCL_KIND_FLOAT, LCL_KIND_COMPLEX } lcl_kind;
 
 /* Constant, name, kind, bytes. Each type stands before those that it promotes to. */
 #define LCL_DTYPES(ROW)              \
@@ -51,7 +51,9 @@ typedef enum { LCL_KIND_BOOL, LCL_KIND_SIGNED, LCL_KIND_UNSIGNED, LCL_KIND_FLOAT
     ROW(INT64, int64, SIGNED, 8)     \
     ROW(UINT64, uint64, UNSIGNED, 8) \
     ROW(FLOAT32, float32, FLOAT, 4)  \
-    ROW(FLOAT64, float64, FLOAT, 8)
+    ROW(FLOAT64, float64, FLOAT, 8) \
+    ROW(COMPLEX64, complex64, COMPLEX, 8) \
+    ROW(COMPLEX128, complex128, COMPLEX, 16)
 
 #define LCL_DTYPE_CONSTANT(NAME, name, kind, bytes) LCL_##NAME,
 typedef enum { LCL_DTYPES(LCL_DTYPE_CONSTANT) LCL_DTYPE_COUNT } lcl_dtype;
@@ -60,10 +62,11 @@ typedef enum { LCL_DTYPES(LCL_DTYPE_CONSTANT) LCL_DTYPE_COUNT } lcl_dtype;
 /* A type's name, such as "float32". The string is static. */
 const char *lcl_dtype_name(lcl_dtype dtype);
 
-/* The bytes in one element. A bool is one byte, 0 or 1. */
+/* The bytes in one element. A bool is one byte, 0 or 1, and a complex number is two floats: the
+ * real part, then the imaginary. */
 size_t lcl_dtype_size(lcl_dtype dtype);
 
-/* Whether a type holds booleans, signed or unsigned integers, or floats. */
+/* Whether a type holds booleans, signed or unsigned integers, floats or complex numbers. */
 lcl_kind lcl_dtype_kind(lcl_dtype dtype);
 
 /* One value on the host, in the widest type of its kind. A bool is `integer`, 0 or 1. */
@@ -73,6 +76,7 @@ typedef struct {
         int64_t integer;
         uint64_t natural;
         double real;
+        double parts[2]; /* real and imaginary */
     } as;
 } lcl_value;
 
@@ -80,7 +84,7 @@ typedef struct {
 lcl_value lcl_value_load(lcl_dtype dtype, const void *element);
 
 /* Writes `value` as one element. A float saturates in an integer type, where NaN becomes 0; an
- * integer that doesn't fit is an error. */
+ * integer that doesn't fit is an error, as is a complex number in a real type other than bool. */
 lcl_status lcl_value_store(lcl_value value, lcl_dtype dtype, void *element);
 
 #ifdef __cplusplus

@@ -3,8 +3,9 @@
 bool lcx_fold_dtype(lcl_operation operation, const lcl_array *array, const char *name,
                     lcl_dtype *dtype, lcl_value *identity) {
     *dtype = array->node->dtype;
-    if ((operation == LCL_ADD || operation == LCL_MUL) && !is_float(*dtype))
+    if ((operation == LCL_ADD || operation == LCL_MUL) && !is_inexact(*dtype))
         *dtype = lcl_dtype_kind(*dtype) == LCL_KIND_UNSIGNED ? LCL_UINT64 : LCL_INT64;
+    if (operation != LCL_ADD && operation != LCL_MUL && !lcx_is_real(array, name)) return false;
     if (!lcx_identity(operation, *dtype, identity))
         return lcx_refuse("%s: can't fold with that operation", name);
     return lcx_operand_dtype(operation, array->context->default_float, dtype) == LCL_OK;

@@ -105,7 +105,7 @@ static void histogram(const lcl_array *array, int64_t bins, const double *given,
 lcl_status lcl_histogram(const lcl_array *array, int64_t bins, const double *range,
                          lcl_array *results[2]) {
     results[0] = results[1] = NULL;
-    if (!lcx_is_array(array, "histogram")) return lcx_failure();
+    if (!lcx_is_array(array, "histogram") || !lcx_is_real(array, "histogram")) return lcx_failure();
     if (bins < 1 || bins > LCL_MAX_BINS)
         return lcx_fail(LCL_INVALID, "histogram: %" PRId64 " bins are not from 1 to 2^30", bins);
     lcl_scope scope = lcl_scope_begin();
@@ -147,7 +147,8 @@ static lcl_array *sum_weights(const lcl_array *slots, const lcl_array *weights, 
 
 static lcl_array *bincount(const lcl_array *array, const lcl_array *weights, int64_t length,
                            int origin) {
-    if (is_float(array->node->dtype) && lcl_size(array) > 0)
+    if (weights && !lcx_is_real(weights, "bincount")) return NULL;
+    if (is_inexact(array->node->dtype) && lcl_size(array) > 0)
         return lcx_refuse("bincount: counts integers, not %s", lcl_dtype_name(array->node->dtype));
     if (weights && !lcx_layout_same_shape(&array->layout, &weights->layout))
         return lcx_refuse("bincount: weights of shape %s don't match shape %s",

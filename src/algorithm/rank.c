@@ -89,7 +89,7 @@ static lcl_array *quantile(const lcl_array *array, double fraction,
                            const lcl_reduce_options *options, const char *name) {
     Layout shape;
     lcl_array *rows = lcx_reduced_last(array, options, name, &shape);
-    if (!rows) return NULL;
+    if (!rows || !lcx_is_real(array, name)) return NULL;
     if (!(fraction >= 0 && fraction <= 1))
         return lcx_refuse("%s: the fraction is %g, not from 0 to 1", name, fraction);
     lcl_dtype dtype =
@@ -144,6 +144,7 @@ lcl_status lcl_topk(const lcl_array *array, int64_t count, int axis, bool descen
                     lcl_array *results[2]) {
     lcl_scope scope = lcl_scope_begin();
     array = lcx_along(array, &axis, "topk");
+    if (array && !lcx_is_real(array, "topk")) array = NULL;
     if (array && (count < 0 || count > array->layout.shape[axis]))
         array = lcx_refuse("topk: can't take %" PRId64 " of %" PRId64 " elements", count,
                            array->layout.shape[axis]);

@@ -104,6 +104,7 @@ static lcl_array *fold_plain(const lcl_array *array, const Axes *axes, lcl_opera
 
 static lcl_array *fold_extreme(const lcl_array *array, const Axes *axes, Fold kind,
                                lcl_operation operation) {
+    if (!lcx_is_real(array, axes->name)) return NULL;
     if (axes->length == 0)
         return lcx_refuse("%s: the array is empty along the reduced axes: shape %s", axes->name,
                           SHAPE_OF(&array->layout));
@@ -111,7 +112,7 @@ static lcl_array *fold_extreme(const lcl_array *array, const Axes *axes, Fold ki
 }
 
 static const lcl_array *as_float(const lcl_array *array) {
-    return is_float(array->node->dtype) ? array : lcl_astype(array, array->context->default_float);
+    return is_inexact(array->node->dtype) ? array : lcl_astype(array, array->context->default_float);
 }
 
 static lcl_array *reduce_sum(const lcl_array *array, const Axes *axes) {
@@ -148,7 +149,8 @@ static lcl_array *reduce_count_nonzero(const lcl_array *array, const Axes *axes)
     return reduce_sum(lcl_astype(array, LCL_BOOL), axes);
 }
 static lcl_array *reduce_norm(const lcl_array *array, const Axes *axes) {
-    return lcl_sqrt(reduce_sum(lcl_square(as_float(array)), axes));
+    lcl_array *squares = is_complex(array->node->dtype) ? lcl_add(lcl_square(lcl_real_part(array)), lcl_square(lcl_imag_part(array))) : lcl_square(as_float(array));
+    return lcl_sqrt(reduce_sum(squares, axes));
 }
 
 static lcl_array *reduce_mean(const lcl_array *array, const Axes *axes) {
@@ -156,6 +158,9 @@ static lcl_array *reduce_mean(const lcl_array *array, const Axes *axes) {
 }
 
 static lcl_array *reduce_var(const lcl_array *array, const Axes *axes) {
+    if (!array) return NULL;
+    if (is_complex(array->node->dtype))
+        return lcl_add(reduce_var(lcl_real_part(array), axes), reduce_var(lcl_imag_part(array), axes));
     lcl_dtype dtype =
         is_float(array->node->dtype) ? array->node->dtype : array->context->default_float;
     if (axes->length == 0) return constant(array, axes, real_value(NAN), dtype);
@@ -169,12 +174,12 @@ static lcl_array *reduce_std(const lcl_array *array, const Axes *axes) {
 
 static lcl_array *reduce_nansum(const lcl_array *array, const Axes *axes) {
     return reduce_sum(
-        is_float(array->node->dtype) ? lcl_where(lcl_isnan(array), lcl_integer(0), array) : array,
+        is_inexact(array->node->dtype) ? lcl_where(lcl_isnan(array), lcl_integer(0), array) : array,
         axes);
 }
 
 static lcl_array *reduce_nanmean(const lcl_array *array, const Axes *axes) {
-    if (!is_float(array->node->dtype)) return reduce_mean(array, axes);
+    if (!is_inexact(array->node->dtype)) return reduce_mean(array, axes);
     return lcl_div(reduce_nansum(array, axes),
                    lcl_astype(reduce_sum(lcl_eq(array, array), axes), array->node->dtype));
 }

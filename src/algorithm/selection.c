@@ -22,7 +22,7 @@ static Layout rows_shape(const lcl_array *array, const lcl_array *mask, int64_t 
 
 static lcl_array *filter(const lcl_array *array, const lcl_array *mask) {
     if (!mask) return NULL;
-    if (mask->layout.ndim == array->layout.ndim)
+    if (mask->layout.ndim == array->layout.ndim && !is_complex(array->node->dtype))
         return lcx_compact(&(Compaction){mask, array, .expected = -1});
     Layout rows = rows_shape(array, mask, lcl_size(mask));
     return lcl_take(lcl_reshape(array, rows.ndim, rows.shape), lcl_nonzero(mask, 0), 0, 0);

@@ -19,12 +19,22 @@ bool lcx_is_writable(const lcl_array *array, const char *name) {
                       name);
 }
 
+bool lcx_is_real(const lcl_array *array, const char *name) {
+    lcl_dtype dtype = lcl_dtype_of(array);
+    return !is_complex(dtype) || lcx_refuse("%s: not defined for %s; take real, imag or abs first", name, lcl_dtype_name(dtype));
+}
+
+bool lcx_can_cast(const lcl_array *array, lcl_dtype dtype, const char *name) {
+    if (!is_complex(array->node->dtype) || is_complex(dtype) || dtype == LCL_BOOL) return true;
+    return lcx_refuse("%s: %s can't hold %s; take real, imag or abs first", name, lcl_dtype_name(dtype), lcl_dtype_name(array->node->dtype));
+}
+
 bool lcx_supports(const lcl_context *context, lcl_dtype dtype, const char *name) {
     if (!context) lcx_failure();
     else if ((unsigned)dtype >= LCL_DTYPE_COUNT)
         lcx_refuse("%s: %d is not a type", name, (int)dtype);
-    else if (dtype == LCL_FLOAT64 && !context->device.info.fp64)
-        lcx_refuse("%s: %s has no float64", name, context->device.info.name);
+    else if (part_dtype(dtype) == LCL_FLOAT64 && !context->device.info.fp64)
+        lcx_refuse("%s: %s has no %s", name, context->device.info.name, lcl_dtype_name(dtype));
     else return true;
     return false;
 }
@@ -48,6 +58,7 @@ bool lcx_resolve_index(int64_t *index, int64_t length) {
 
 lcl_dtype lcx_common_dtype(const lcl_context *context, lcl_dtype a, lcl_dtype b) {
     lcl_dtype both = lcx_promote(a, b);
+    if (both == LCL_COMPLEX128) return complex_dtype(context_widest_float(context));
     return both == LCL_FLOAT64 ? context_widest_float(context) : both;
 }
 

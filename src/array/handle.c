@@ -81,6 +81,8 @@ lcl_array *lcl_scalar(lcl_value value) {
 
 lcl_array *lcl_real(double value) { return lcl_scalar(real_value(value)); }
 
+lcl_array *lcl_complex_scalar(double real, double imaginary) { return lcl_scalar(complex_value(real, imaginary)); }
+
 lcl_array *lcl_integer(int64_t value) { return lcl_scalar(integer_value(value)); }
 
 lcl_array *lcx_wrap(lcl_context *context, Node *node, const Layout *layout) {
@@ -132,6 +134,7 @@ lcl_array *lcx_read_second(lcl_array *array, const lcl_array *source, const Layo
 
 lcl_dtype lcl_dtype_of(const lcl_array *array) {
     if (array->node) return array->node->dtype;
+    if (array->scalar.kind == LCL_KIND_COMPLEX) return LCL_COMPLEX128;
     return array->scalar.kind == LCL_KIND_BOOL ? LCL_BOOL : lcx_dtype_find(array->scalar.kind, 8);
 }
 

@@ -27,6 +27,12 @@ bool lcx_is_array(const lcl_array *array, const char *name);
 /* Whether it is that, and not a read-only view. */
 bool lcx_is_writable(const lcl_array *array, const char *name);
 
+/* Whether an array or scalar, which is not NULL, is not complex. */
+bool lcx_is_real(const lcl_array *array, const char *name);
+
+/* Whether an array can become `dtype` without losing imaginary parts. */
+bool lcx_can_cast(const lcl_array *array, lcl_dtype dtype, const char *name);
+
 /* Whether `context` is not NULL, and can compute in `dtype`. */
 bool lcx_supports(const lcl_context *context, lcl_dtype dtype, const char *name);
 

@@ -91,6 +91,8 @@ static bool is_whole(lcl_value value) {
 lcl_array *lcl_arange(lcl_context *context, lcl_value start, lcl_value stop, lcl_value step,
                       lcl_dtype dtype) {
     if (!lcx_supports(context, dtype, "arange")) return NULL;
+    if (larger(start.kind, larger(stop.kind, step.kind)) == LCL_KIND_COMPLEX)
+        return lcx_refuse("arange: can't count with complex numbers");
     double steps = ceil((lcx_value_real(stop) - lcx_value_real(start)) / lcx_value_real(step));
     if (!isfinite(steps))
         return lcx_refuse("arange: can't count from %g to %g by %g", lcx_value_real(start),

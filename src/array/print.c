@@ -25,9 +25,17 @@ static void format_real(char *cell, size_t size, double real, int digits) {
     else if (cell[whole] == ',') cell[whole] = '.'; /* the locale's */
 }
 
+static void format_complex(char *cell, size_t size, const double parts[2], int digits) {
+    char real[32], imaginary[32];
+    format_real(real, sizeof real, parts[0], digits);
+    format_real(imaginary, sizeof imaginary, parts[1], digits);
+    snprintf(cell, size, "%s%s%si", real, imaginary[0] == '-' ? "" : "+", imaginary);
+}
+
 static lcl_status print_element(Printer *printer) {
     lcl_value value;
-    char cell[40];
+    char cell[72];
+    int digits = part_dtype(lcl_dtype_of(printer->array)) == LCL_FLOAT32 ? 7 : 9;
     TRY(lcl_get(printer->array, printer->index, &value));
     switch (value.kind) {
     case LCL_KIND_BOOL:
@@ -35,9 +43,8 @@ static lcl_status print_element(Printer *printer) {
         break;
     case LCL_KIND_SIGNED: snprintf(cell, sizeof cell, "%" PRId64, value.as.integer); break;
     case LCL_KIND_UNSIGNED: snprintf(cell, sizeof cell, "%" PRIu64, value.as.natural); break;
-    default:
-        format_real(cell, sizeof cell, value.as.real,
-                    lcl_dtype_of(printer->array) == LCL_FLOAT32 ? 7 : 9);
+    case LCL_KIND_FLOAT: format_real(cell, sizeof cell, value.as.real, digits); break;
+    default: format_complex(cell, sizeof cell, value.as.parts, digits);
     }
     printer->width = (int)larger(printer->width, (int64_t)strlen(cell));
     lcx_text_add(&printer->text, "%*s", printer->width, cell);
@@ -47,8 +54,8 @@ static lcl_status print_element(Printer *printer) {
 /* What goes before entry number `shown` of an axis. */
 static void separate(Printer *printer, int axis, int64_t shown) {
     int ndim = printer->array->layout.ndim;
-    int64_t per_line =
-        larger((LINE_WIDTH - ndim) / (printer->width + 2), 2 * SHOWN_AT_EACH_END + 1);
+    int64_t fewest = is_complex(lcl_dtype_of(printer->array)) ? SHOWN_AT_EACH_END + 1 : 2 * SHOWN_AT_EACH_END + 1;
+    int64_t per_line = larger((LINE_WIDTH - ndim) / (printer->width + 2), fewest);
     if (shown == 0) return;
     if (axis == ndim - 1 && shown % per_line != 0) lcx_text_add(&printer->text, ", ");
     else lcx_text_add(&printer->text, ",\n%s%*s", axis < ndim - 2 ? "\n" : "", axis + 1, "");

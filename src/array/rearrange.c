@@ -123,7 +123,7 @@ static lcl_array *repeat_unevenly(const lcl_array *array, const lcl_array *count
 
 static lcl_array *repeat(const lcl_array *array, const lcl_array *counts, int axis) {
     if (!array || !counts) return NULL;
-    if (is_float(lcl_dtype_of(counts)))
+    if (is_inexact(lcl_dtype_of(counts)))
         return lcx_refuse("rep: counts are integers, not %s", lcl_dtype_name(lcl_dtype_of(counts)));
     if (lcl_size(counts) != 1) return repeat_unevenly(array, counts, axis);
     lcl_value times;

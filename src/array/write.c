@@ -15,6 +15,7 @@ static lcl_array *conform(const lcl_array *values, const lcl_array *place, const
     }
     if (values->context != place->context)
         return lcx_refuse("%s: the arrays are in different contexts", name);
+    if (!lcx_can_cast(values, place->node->dtype, name)) return NULL;
     Layout layout = values->layout;
     while (layout.ndim > shape->ndim && layout.shape[0] == 1) lcx_layout_remove_axis(&layout, 0);
     if (!lcx_layout_broadcast(&layout, shape))

@@ -9,7 +9,7 @@
 TypeName lcx_type_name(int type) {
     TypeName name = {"ix"};
     if (type != TYPE_INDEX)
-        snprintf(name.text, sizeof name.text, "%c%d", "biuf"[lcl_dtype_kind(type)],
+        snprintf(name.text, sizeof name.text, "%c%d", "biufc"[lcl_dtype_kind(type)],
                  (unsigned char)(8 * lcl_dtype_size(type)));
     return name;
 }
@@ -28,14 +28,14 @@ static bool uses_random(const Step *step) {
  */
 static unsigned used_types(const Step *step) {
     unsigned types = uses_random(step) ? 1u << LCL_UINT32 | 1u << LCL_UINT64 : 0;
-    for (int n = 0; n < step->instruction_count; n++) types |= 1u << step->instructions[n].type;
+    for (int n = 0; n < step->instruction_count; n++) types |= 1u << step->instructions[n].type | 1u << part_dtype(step->instructions[n].type);
     return types;
 }
 
 static void write_type_list(Text *text, const char *macro, unsigned types, bool floats) {
     lcx_text_add(text, "#define %s(DO)", macro);
     for (lcl_dtype dtype = 0; dtype < LCL_DTYPE_COUNT; dtype++)
-        if (types >> dtype & 1 && is_float(dtype) == floats)
+        if (types >> dtype & 1 && !is_complex(dtype) && is_float(dtype) == floats)
             lcx_text_add(text, " DO(%s)", TYPE_NAME(dtype));
     lcx_text_add(text, "\n");
 }
@@ -65,6 +65,15 @@ static void write_settings(Text *text, const Step *step, const Tuning *tuning) {
     write_type_list(text, "EACH_FLOAT", types, true);
 }
 
+/* The same texts serve each complex type in turn. */
+static void write_complex_types(Text *text, unsigned types, const Tuning *tuning) {
+    for (lcl_dtype dtype = LCL_COMPLEX64; dtype <= LCL_COMPLEX128; dtype++)
+        if (types >> dtype & 1)
+            lcx_text_add(text, "\n#define COMPLEX %s\n#define PART %s\n%s%s#undef COMPLEX\n#undef PART\n",
+                         TYPE_NAME(dtype), TYPE_NAME(part_dtype(dtype)),
+                         tuning->gpu_shape ? lcx_complex_gpu_cl : lcx_complex_cpu_cl, lcx_complex_cl);
+}
+
 static void write_prelude(Text *text, const Step *step, const Tuning *tuning) {
     lcx_text_add(text, "%s%s%s%s%s", tuning->gpu_shape ? "" : lcx_plain_c_cl, lcx_types_cl,
                  tuning->gpu_shape ? lcx_values_gpu_cl : lcx_values_cpu_cl, lcx_operations_cl,
@@ -74,6 +83,7 @@ static void write_prelude(Text *text, const Step *step, const Tuning *tuning) {
         lcx_text_add(text, "%s", lcx_search_cl);
     if (uses_codes(step, CODE_STORE_ADDED, CODE_STORE_ADDED))
         lcx_text_add(text, "%s", lcx_atomics_cl);
+    write_complex_types(text, used_types(step), tuning);
 }
 
 static void write_parameters(Text *text, const Step *step) {

@@ -17,14 +17,17 @@ typedef enum {
     RULE_LIBRARY,
     RULE_COMPARE,
     RULE_INSPECT,
-    RULE_CHOICE
+    RULE_CHOICE,
+    RULE_PART,
+    RULE_ANGLE,
+    RULE_PAIR
 } TypeRule;
 
 typedef struct {
     const char *name;
     int arity;
     TypeRule rule;
-    int cost;
+    int cost, complex_cost;
 } OperationRow;
 
 extern const OperationRow lcx_operations[LCL_OPERATION_COUNT];

@@ -2,8 +2,8 @@
  * device that starts work-groups in order and keeps them running.
  *
  * A tile publishes its own total at once, and its running total when it has that. Each 64-bit word
- * holds a flag with half of a value, so no fence is needed. Tiles are 32 bytes apart, since sharing
- * a sector cost a tenth of the speed. */
+ * holds a flag with half of a value, so no fence is needed. Each tile has whole 32-byte sectors, since
+ * sharing one cost a tenth of the speed. */
 #if LOOK_BACK
 
 #if COUNTING
@@ -17,6 +17,7 @@ typedef State Total;
 #endif
 
 #define WORDS ((int)(sizeof(Total) + 3) / 4)
+#define PITCH ((WORDS + 3) / 4 * 4)
 #define WINDOW 256
 enum { NOTHING, OWN_TOTAL, RUNNING_TOTAL };
 
@@ -29,14 +30,14 @@ INLINE void publish(volatile GLOBAL u64 *board, ix tile, u32 flag, Total total) 
     Words bits = {{0}};
     bits.total = total;
     if (WARP_LANE == 0)
-        UNROLLED(n, WORDS) board[4 * tile + n] = (u64)flag << 32 | bits.words[n];
+        UNROLLED(n, WORDS) board[PITCH * tile + n] = (u64)flag << 32 | bits.words[n];
 }
 
 INLINE u32 inspect(volatile GLOBAL u64 *board, ix tile, Total *total) {
     Words bits;
     u32 flag = NOTHING;
     UNROLLED(n, WORDS) {
-        u64 word = board[4 * tile + n];
+        u64 word = board[PITCH * tile + n];
         bits.words[n] = (u32)word;
         flag = n == 0 || flag == word >> 32 ? word >> 32 : NOTHING;
     }

@@ -35,6 +35,9 @@
 #define integer_ceil(T, a) (a)
 #define integer_trunc(T, a) (a)
 #define integer_round(T, a) (a)
+#define integer_real(T, a) (a)
+#define integer_imag(T, a) ZERO(T)
+#define integer_conj(T, a) (a)
 
 #define DEFINE_INTEGER_OPERATIONS(T)                                                              \
     /* Dividing by 0 or -1 can trap, so 1 stands in for them. */                                  \
@@ -86,6 +89,10 @@ EACH_INTEGER(DEFINE_INTEGER_OPERATIONS)
 #define float_ceil(T, a) MATH1(T, ceil, a)
 #define float_trunc(T, a) MATH1(T, trunc, a)
 #define float_round(T, a) MATH1(T, rint, a)
+#define float_real(T, a) (a)
+#define float_imag(T, a) ZERO(T)
+#define float_conj(T, a) (a)
+#define float_angle(T, a) MATH2(T, atan2, ZERO(T), a)
 #define float_isnan(T, a) TRUTH((a) != (a))
 #define float_isinf(T, a) TRUTH(float_abs(T, a) == SPLAT(T, INFINITY))
 #define float_isfinite(T, a) TRUTH(float_abs(T, a) < SPLAT(T, INFINITY))

@@ -10,6 +10,7 @@
 #include <lauxlib.h>
 
 #define ARRAY_TYPE "luacl.array"
+#define COMPLEX_TYPE "luacl.complex"
 
 /* One for each lua_State that opens the module. */
 typedef struct {
@@ -192,6 +193,17 @@ int lcx_return_item(const Call *call);
 
 /* Returns, and frees, a string from the core, which is NULL after a failure. */
 int lcx_return_text(const Call *call, char *text);
+
+/* lua_complex.c */
+
+/* They take the place of the operators' comparisons in a complex scalar's metatable. */
+extern const Binding lcx_complex_metamethods[];
+
+bool lcx_test_complex(lua_State *L, int index, lcl_value *value);
+void lcx_push_complex(lua_State *L, double real, double imaginary);
+
+/* Pushes the result of an operation that takes or makes a complex scalar, if the host computes it. */
+bool lcx_push_complex_result(lua_State *L, lcl_operation operation, lcl_value first, lcl_value second);
 
 /* lua_tables.c */
 

@@ -42,7 +42,7 @@ void lcx_raise_type(const Call *call, int index, const char *what, const char *w
     const char *given = lcx_test_box(call, index) ? "an array"
                         : type == LUA_TTABLE      ? "a table"
                                                   : luaL_typename(L, index);
-    if (type == LUA_TNUMBER || type == LUA_TBOOLEAN) given = luaL_tolstring(L, index, NULL);
+    if (lcx_test_value(L, index, &(lcl_value){0})) given = luaL_tolstring(L, index, NULL);
     if (type == LUA_TSTRING) given = lua_pushfstring(L, "'%s'", lua_tostring(L, index));
     lcx_raise(call, "%s must be %s, not %s", what, wanted, given);
 }
@@ -101,7 +101,7 @@ bool lcx_test_value(lua_State *L, int index, lcl_value *value) {
     int type = lua_type(L, index);
     if (type == LUA_TBOOLEAN)
         *value = (lcl_value){LCL_KIND_BOOL, {.integer = lua_toboolean(L, index)}};
-    else if (type != LUA_TNUMBER) return false;
+    else if (type != LUA_TNUMBER) return lcx_test_complex(L, index, value);
     else if (lua_isinteger(L, index))
         *value = (lcl_value){LCL_KIND_SIGNED, {.integer = lua_tointeger(L, index)}};
     else *value = (lcl_value){LCL_KIND_FLOAT, {.real = lua_tonumber(L, index)}};
@@ -174,6 +174,7 @@ lcl_dtype lcx_optional_dtype(const Call *call, int index, lcl_dtype otherwise) {
 }
 
 lcl_dtype lcx_default_dtype(const lcl_context *context, lcl_kind kind) {
+    if (kind == LCL_KIND_COMPLEX) return lcl_context_float(context) == LCL_FLOAT32 ? LCL_COMPLEX64 : LCL_COMPLEX128;
     return kind == LCL_KIND_FLOAT  ? lcl_context_float(context)
            : kind == LCL_KIND_BOOL ? LCL_BOOL
                                    : LCL_INT64;

@@ -36,6 +36,7 @@ static int apply_function(const Call *call) {
         has_array |= operands[n].array != NULL;
     }
     if (has_array) RETURN_ARRAY(call, apply(call->variant, operands, count));
+    if (lcx_push_complex_result(call->L, call->variant, operands[0].value, operands[1].value)) return 1;
     operands[0].array = lcx_check_array(call, 1);
     PUSH_ARRAY(call, apply(call->variant, operands, count));
     return lcx_return_item(call);
@@ -60,7 +61,7 @@ static int refuse_equality(const Call *call) {
     return 1;
 }
 
-#define OPERATION_BINDING(NAME, name, operands, rule, cost) \
+#define OPERATION_BINDING(NAME, name, operands, rule, cost, complex_cost) \
     {#name, apply_function, operands, LCL_##NAME},
 const Binding lcx_elementwise_methods[] = {LCL_OPERATIONS(OPERATION_BINDING){0}};
 

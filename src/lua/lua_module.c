@@ -129,6 +129,15 @@ static void make_array_metatable(lua_State *L, Module *module) {
     lua_pop(L, 1);
 }
 
+static void make_complex_metatable(lua_State *L) {
+    luaL_newmetatable(L, COMPLEX_TYPE);
+    add(L, -1, lcx_operator_metamethods);
+    add(L, -1, lcx_complex_metamethods);
+    lua_pushliteral(L, COMPLEX_TYPE);
+    lua_setfield(L, -2, "__metatable");
+    lua_pop(L, 1);
+}
+
 int luaopen_luacl(lua_State *L) {
     static const Binding *const functions[] = {lcx_make_functions,  lcx_device_functions,
                                                lcx_join_functions,  lcx_order_functions,
@@ -143,6 +152,7 @@ int luaopen_luacl(lua_State *L) {
     lua_newtable(L);
     lua_newtable(L);
     make_array_metatable(L, module);
+    make_complex_metatable(L);
     for (int n = 0; functions[n]; n++) add(L, LIBRARY, functions[n]);
     for (int n = 0; methods[n]; n++) add(L, METHODS, methods[n]);
     lua_newtable(L);

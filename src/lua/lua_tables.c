@@ -14,13 +14,18 @@ typedef struct {
     char *next; /* where the next element goes; NULL while only finding the kind */
 } Reader;
 
+static bool is_list(lua_State *L, int index) {
+    lcl_value ignored;
+    return lua_istable(L, index) && !lcx_test_complex(L, index, &ignored);
+}
+
 /* Follows the first entries down. False if they lead to an array. */
 static bool find_shape(Reader *reader, int index) {
     lua_State *L = reader->call->L;
     Integers *shape = &reader->shape;
     int top = lua_gettop(L);
     double size = 1;
-    for (lua_pushvalue(L, index); lua_istable(L, -1); lua_rawgeti(L, -1, 1)) {
+    for (lua_pushvalue(L, index); is_list(L, -1); lua_rawgeti(L, -1, 1)) {
         if (shape->count == LCL_MAX_AXES)
             lcx_raise(reader->call, "the table is nested more than %d deep", LCL_MAX_AXES);
         size *= (double)(shape->at[shape->count++] = (int64_t)lua_rawlen(L, -1));
@@ -48,7 +53,7 @@ static void read_level(Reader *reader, int axis) {
         read_element(reader);
     } else {
         lua_Integer length = reader->shape.at[axis];
-        if (!lua_istable(L, -1)) lcx_raise_type(reader->call, -1, "each row", "a table");
+        if (!is_list(L, -1)) lcx_raise_type(reader->call, -1, "each row", "a table");
         if ((lua_Integer)lua_rawlen(L, -1) != length)
             lcx_raise(reader->call, "the table is ragged: one row has length %I, and another %I",
                       length, (lua_Integer)lua_rawlen(L, -1));
@@ -95,7 +100,7 @@ int lcx_push_converted(const Call *call, int index, lcl_context *context, lcl_dt
     if (array) RETURN_ARRAY(call, as_type(array, dtype));
     if (!lua_istable(L, index) && !lcx_test_value(L, index, &value))
         lcx_raise_type(call, index, "the argument", "an array, a table or a number");
-    luaL_checkstack(L, 2 * LCL_MAX_AXES, NULL);
+    luaL_checkstack(L, LCL_MAX_AXES + LUA_MINSTACK, NULL);
     Reader reader = {.call = call, .dtype = dtype};
     if (!find_shape(&reader, index)) return push_stacked(call, index, dtype);
     size_t size = 1;

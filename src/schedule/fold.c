@@ -3,7 +3,9 @@
  *   plain      the value
  *   position   the best value, and where it is
  *   restarting whether the scan started again, and the value
- *   spread     the count, the mean, and the sum of squared deviations (Chan, Golub and LeVeque) */
+ *   spread     the count, the mean, and the sum of squared deviations (Chan, Golub and LeVeque)
+ *
+ * A complex value takes two fields, so that skeletons move only real numbers. */
 #include "schedule/plan.h"
 
 typedef struct {
@@ -11,13 +13,28 @@ typedef struct {
 } State;
 
 int lcx_fold_field_count(const Node *node) {
-    return node->fold == FOLD_PLAIN ? 1 : node->fold == FOLD_SPREAD ? 3 : 2;
+    return (node->fold == FOLD_PLAIN ? 1 : node->fold == FOLD_SPREAD ? 3 : 2) + is_complex(node->dtype);
+}
+
+/* The State with its complex value whole in the last field but one. */
+static State join_parts(Plan *plan, const Node *node, State state) {
+    Value *end = state.fields + lcx_fold_field_count(node);
+    if (is_complex(node->dtype)) end[-2] = OPERATE(plan, LCL_COMPLEX, end[-2], end[-1]);
+    return state;
+}
+
+static State split_parts(Plan *plan, const Node *node, State state) {
+    Value *end = state.fields + lcx_fold_field_count(node);
+    if (!is_complex(node->dtype)) return state;
+    end[-1] = OPERATE(plan, LCL_IMAG, end[-2]);
+    end[-2] = OPERATE(plan, LCL_REAL, end[-2]);
+    return state;
 }
 
 static lcl_dtype field_dtype(const Plan *plan, const Node *node, int field) {
     if (node->fold == FOLD_RESTARTING && field == 0) return LCL_BOOL;
     return node->fold == FOLD_POSITION && field == 1 ? plan_index_dtype(plan)
-                                                     : node->operands[0].dtype;
+                                                     : part_dtype(node->operands[0].dtype);
 }
 
 static State identity(Plan *plan, const Node *node) {
@@ -90,7 +107,7 @@ static State merge(Plan *plan, const Node *node, State a, State b) {
 }
 
 static Value result(Plan *plan, const Node *node, State state) {
-    return lcx_emit_cast(plan, state.fields[lcx_fold_field_count(node) - 1], node->dtype);
+    return lcx_emit_cast(plan, state.fields[lcx_fold_field_count(node) - 1 - is_complex(node->dtype)], node->dtype);
 }
 
 static State given(Plan *plan, const Folding *folding, int side) {
@@ -98,7 +115,7 @@ static State given(Plan *plan, const Folding *folding, int side) {
     for (int n = 0; n < lcx_fold_field_count(folding->node); n++)
         state.fields[n] = EMIT(plan, CODE_FIELD, field_dtype(plan, folding->node, n), FORM_VARYING,
                                .detail = folding->field + n, .operand_type = side);
-    return state;
+    return join_parts(plan, folding->node, state);
 }
 
 static void yield(Plan *plan, const Folding *folding, State state) {
@@ -122,12 +139,12 @@ void lcx_fold_define(Plan *plan) {
     lcx_plan_section(plan, SECTION_MERGE, 0, 1);
     for (const Folding *folding = plan->foldings; folding < end; folding++) {
         State a = given(plan, folding, 0), b = given(plan, folding, 1);
-        yield(plan, folding, merge(plan, folding->node, a, b));
+        yield(plan, folding, split_parts(plan, folding->node, merge(plan, folding->node, a, b)));
     }
 }
 
 void lcx_fold_load(Plan *plan, const Folding *folding, const Index *index, const Index *position) {
-    yield(plan, folding, lift(plan, folding->node, index, position));
+    yield(plan, folding, split_parts(plan, folding->node, lift(plan, folding->node, index, position)));
 }
 
 Value lcx_fold_result(Plan *plan, const Folding *folding) {
@@ -145,6 +162,6 @@ Value lcx_fold_unrolled(Plan *plan, Node *node, const Index *index) {
 }
 
 int64_t lcx_fold_state_bytes(const Plan *plan) {
-    return (int64_t)sizeof(Element) * plan->step.field_count *
+    return (int64_t)sizeof(double) * plan->step.field_count *
            (plan->tuning->gpu_shape ? 1 : CPU_LANES);
 }

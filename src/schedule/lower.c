@@ -178,8 +178,7 @@ static Value lower(Plan *plan, Node *node, const Index *index, bool is_goal) {
 
 Value lcx_lower_operand(Plan *plan, Operand *operand, const Index *index) {
     Node *source = operand->node;
-    if (!source)
-        return EMIT(plan, CODE_SCALAR, operand->dtype, INPUTS(lcx_scalar_parameter(plan, operand)));
+    if (!source) return lcx_emit_scalar(plan, operand);
     if (source->checks_indices && lcx_layout_distinct(&operand->layout) < source->size)
         read_partly(plan, source);
     Index at = through_operand(plan, operand, index);

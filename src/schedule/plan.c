@@ -62,6 +62,7 @@ Value lcx_emit_cast(Plan *plan, Value value, lcl_dtype dtype) {
 }
 
 Value lcx_emit_literal(Plan *plan, lcl_value value, lcl_dtype dtype) {
+    if (is_complex(dtype)) return lcx_emit_cast(plan, lcx_emit_literal(plan, value, part_dtype(dtype)), dtype);
     Instruction literal = {.code = CODE_LITERAL, .type = dtype};
     lcl_value_store(value, dtype, literal.inputs);
     return lcx_emit(plan, literal);
@@ -102,19 +103,30 @@ Value lcx_index_parameter(Plan *plan, Role role, int64_t number) {
                      index_argument(plan, passed));
 }
 
-static Value scalar_parameter(Plan *plan, Source source, const Operand *operand) {
-    Argument argument = {.bytes = (unsigned)lcl_dtype_size(operand->dtype)};
-    memcpy(&argument.as.bits, &operand->scalar, sizeof operand->scalar);
-    return parameter(plan, source, (Parameter){operand->dtype, PASS_SCALAR}, argument);
+/* `part` is 1 for the imaginary part of a complex scalar, and otherwise 0. */
+static Value scalar_parameter(Plan *plan, Source source, const Operand *operand, size_t part) {
+    lcl_dtype dtype = part_dtype(operand->dtype);
+    Argument argument = {.bytes = (unsigned)lcl_dtype_size(dtype)};
+    memcpy(&argument.as.bits, operand->scalar.bytes + part * argument.bytes, argument.bytes);
+    return parameter(plan, source, (Parameter){dtype, PASS_SCALAR}, argument);
+}
+
+Value lcx_emit_scalar(Plan *plan, Operand *operand) {
+    Value parts[2];
+    for (int n = 0; n <= is_complex(operand->dtype); n++) {
+        Value passed = scalar_parameter(plan, (Source){ROLE_SCALAR, n, operand}, operand, n);
+        parts[n] = EMIT(plan, CODE_SCALAR, part_dtype(operand->dtype), INPUTS(passed));
+    }
+    return is_complex(operand->dtype) ? OPERATE(plan, LCL_COMPLEX, parts[0], parts[1]) : parts[0];
 }
 
 Value lcx_scalar_parameter(Plan *plan, Operand *operand) {
-    return scalar_parameter(plan, (Source){ROLE_SCALAR, 0, operand}, operand);
+    return scalar_parameter(plan, (Source){ROLE_SCALAR, 0, operand}, operand, 0);
 }
 
 Value lcx_key_parameter(Plan *plan, const Operand *key) {
     return scalar_parameter(
-        plan, (Source){ROLE_SCALAR, lcl_value_load(LCL_INT64, &key->scalar).as.integer, NULL}, key);
+        plan, (Source){ROLE_SCALAR, lcl_value_load(LCL_INT64, &key->scalar).as.integer, NULL}, key, 0);
 }
 
 Value lcx_memory_parameter(Plan *plan, Role role, Node *node) {

@@ -133,6 +133,9 @@ Value lcx_emit_cast(Plan *plan, Value value, lcl_dtype dtype);
 
 Value lcx_emit_literal(Plan *plan, lcl_value value, lcl_dtype dtype);
 
+/* The value of an operand that is a scalar. */
+Value lcx_emit_scalar(Plan *plan, Operand *operand);
+
 Value lcx_index_parameter(Plan *plan, Role role, int64_t number);
 
 Value lcx_scalar_parameter(Plan *plan, Operand *operand);

@@ -77,7 +77,7 @@ static int64_t pass_cpu_geometry(Plan *plan, const Map *map, bool alone) {
 static bool adds_alone(const Plan *plan, const Map *map) {
     if (!map->adding) return false;
     return !plan->tuning->gpu_shape ||
-           (lcl_dtype_size(map->place->dtype) == 8 && !plan->tuning->atomics64);
+           (lcl_dtype_size(part_dtype(map->place->dtype)) == 8 && !plan->tuning->atomics64);
 }
 
 static lcl_status run_map(Plan *plan, Map *map) {

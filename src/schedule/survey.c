@@ -13,7 +13,10 @@ bool lcx_is_unrolled(const Node *node) {
 
 static int own_cost(const Node *node) {
     switch (node->kind) {
-    case NODE_OPERATION: return lcx_operations[node->operation].cost;
+    case NODE_OPERATION: {
+        const OperationRow *row = &lcx_operations[node->operation];
+        return is_complex(node->operands[row->arity - 1].dtype) ? row->complex_cost : row->cost;
+    }
     case NODE_COPY: return 0;
     case NODE_RANDOM: return 12;
     case NODE_SEARCH:
