@@ -71,6 +71,10 @@ describe("the CPU shape's text #toolchain #cpu_device", function()
     compiles("map", "each(m:astype 'uint64', integers)")
   end)
 
+  it("compiles as plain C for complex numbers", function()
+    compiles("map", "(m:complex(1) ^ m):astype 'complex128', m:complex(m):eval().T:abs()")
+  end)
+
   it("compiles as plain C for index maps and random numbers", function()
     compiles("map", "m.T + 1, m:roll(1, 2), m:pad(2, { mode = 'reflect' }), m[at]")
     compiles("map", "cl.random.normal(9), cl.random.uniform(9, 'float32'), cl.random.poisson(3, 9)")

@@ -20,14 +20,14 @@ extern "C" {
  *   PART     as ANY, but complex gives a float        PAIR     as FLOAT, giving a complex type
  *   ANGLE    as FLOAT, but complex gives a float
  */
-#define LCL_FUNCTIONS(ROW)                    \
+#define LCL_FUNCTIONS(ROW)                        \
     ROW(ADD, add, 2, ANY, 1, 2)                   \
     ROW(SUB, sub, 2, NUMBER, 1, 2)                \
     ROW(MUL, mul, 2, ANY, 1, 6)                   \
-    ROW(DIV, div, 2, FLOAT, 6, 24)                 \
+    ROW(DIV, div, 2, FLOAT, 6, 24)                \
     ROW(FLOOR_DIV, floor_div, 2, WIDENED, 24, 0)  \
     ROW(MOD, mod, 2, WIDENED, 24, 0)              \
-    ROW(POW, pow, 2, FLOAT, 40, 160)                \
+    ROW(POW, pow, 2, FLOAT, 40, 160)              \
     ROW(NEG, neg, 1, NUMBER, 1, 2)                \
     ROW(BIT_AND, bit_and, 2, BITS, 1, 0)          \
     ROW(BIT_OR, bit_or, 2, BITS, 1, 0)            \
@@ -48,33 +48,33 @@ extern "C" {
     ROW(FMIN, fmin, 2, ANY, 2, 0)                 \
     ROW(FMAX, fmax, 2, ANY, 2, 0)                 \
     ROW(CLIP, clip, 3, ANY, 4, 0)                 \
-    ROW(ABS, abs, 1, PART, 1, 20)                   \
-    ROW(SIGN, sign, 1, NUMBER, 3, 32)              \
+    ROW(ABS, abs, 1, PART, 1, 20)                 \
+    ROW(SIGN, sign, 1, NUMBER, 3, 32)             \
     ROW(SQUARE, square, 1, WIDENED, 1, 4)         \
-    ROW(RECIPROCAL, reciprocal, 1, FLOAT, 6, 24)   \
-    ROW(SQRT, sqrt, 1, LIBRARY, 6, 40)             \
-    ROW(RSQRT, rsqrt, 1, LIBRARY, 4, 64)           \
+    ROW(RECIPROCAL, reciprocal, 1, FLOAT, 6, 24)  \
+    ROW(SQRT, sqrt, 1, LIBRARY, 6, 40)            \
+    ROW(RSQRT, rsqrt, 1, LIBRARY, 4, 64)          \
     ROW(CBRT, cbrt, 1, LIBRARY, 20, 0)            \
-    ROW(EXP, exp, 1, LIBRARY, 10, 50)              \
-    ROW(EXP2, exp2, 1, LIBRARY, 10, 50)            \
-    ROW(EXP10, exp10, 1, LIBRARY, 10, 50)          \
-    ROW(EXPM1, expm1, 1, LIBRARY, 20, 80)          \
-    ROW(LOG, log, 1, LIBRARY, 20, 80)              \
-    ROW(LOG2, log2, 1, LIBRARY, 20, 80)            \
-    ROW(LOG10, log10, 1, LIBRARY, 20, 80)          \
-    ROW(LOG1P, log1p, 1, LIBRARY, 20, 80)          \
-    ROW(SIN, sin, 1, FLOAT, 20, 80)                \
-    ROW(COS, cos, 1, FLOAT, 20, 80)                \
-    ROW(TAN, tan, 1, FLOAT, 30, 80)                \
-    ROW(ASIN, asin, 1, LIBRARY, 20, 160)            \
-    ROW(ACOS, acos, 1, LIBRARY, 20, 160)            \
-    ROW(ATAN, atan, 1, LIBRARY, 20, 80)            \
-    ROW(SINH, sinh, 1, LIBRARY, 20, 80)            \
-    ROW(COSH, cosh, 1, LIBRARY, 20, 80)            \
-    ROW(TANH, tanh, 1, LIBRARY, 20, 80)            \
-    ROW(ASINH, asinh, 1, LIBRARY, 40, 160)          \
-    ROW(ACOSH, acosh, 1, LIBRARY, 40, 160)          \
-    ROW(ATANH, atanh, 1, LIBRARY, 40, 80)          \
+    ROW(EXP, exp, 1, LIBRARY, 10, 50)             \
+    ROW(EXP2, exp2, 1, LIBRARY, 10, 50)           \
+    ROW(EXP10, exp10, 1, LIBRARY, 10, 50)         \
+    ROW(EXPM1, expm1, 1, LIBRARY, 20, 80)         \
+    ROW(LOG, log, 1, LIBRARY, 20, 80)             \
+    ROW(LOG2, log2, 1, LIBRARY, 20, 80)           \
+    ROW(LOG10, log10, 1, LIBRARY, 20, 80)         \
+    ROW(LOG1P, log1p, 1, LIBRARY, 20, 80)         \
+    ROW(SIN, sin, 1, FLOAT, 20, 80)               \
+    ROW(COS, cos, 1, FLOAT, 20, 80)               \
+    ROW(TAN, tan, 1, FLOAT, 30, 80)               \
+    ROW(ASIN, asin, 1, LIBRARY, 20, 160)          \
+    ROW(ACOS, acos, 1, LIBRARY, 20, 160)          \
+    ROW(ATAN, atan, 1, LIBRARY, 20, 80)           \
+    ROW(SINH, sinh, 1, LIBRARY, 20, 80)           \
+    ROW(COSH, cosh, 1, LIBRARY, 20, 80)           \
+    ROW(TANH, tanh, 1, LIBRARY, 20, 80)           \
+    ROW(ASINH, asinh, 1, LIBRARY, 40, 160)        \
+    ROW(ACOSH, acosh, 1, LIBRARY, 40, 160)        \
+    ROW(ATANH, atanh, 1, LIBRARY, 40, 80)         \
     ROW(ERF, erf, 1, LIBRARY, 24, 0)              \
     ROW(ERFC, erfc, 1, LIBRARY, 40, 0)            \
     ROW(GAMMA, gamma, 1, FLOAT, 80, 0)            \
@@ -91,14 +91,14 @@ extern "C" {
     ROW(HYPOT, hypot, 2, LIBRARY, 20, 0)          \
     ROW(FMOD, fmod, 2, WIDENED, 20, 0)            \
     ROW(COPYSIGN, copysign, 2, LIBRARY, 1, 0)     \
-    ROW(FMA, fma, 3, LIBRARY, 1, 0) \
-    ROW(COMPLEX, complex, 2, PAIR, 1, 0) \
-    ROW(CONJ, conj, 1, ANY, 1, 1) \
+    ROW(FMA, fma, 3, LIBRARY, 1, 0)               \
+    ROW(COMPLEX, complex, 2, PAIR, 1, 0)          \
+    ROW(CONJ, conj, 1, ANY, 1, 1)                 \
     ROW(ANGLE, angle, 1, ANGLE, 2, 40)
 
 /* lcl_real makes a scalar, so the functions of these rows have longer names. */
-#define LCL_OPERATIONS(ROW) \
-    LCL_FUNCTIONS(ROW) \
+#define LCL_OPERATIONS(ROW)        \
+    LCL_FUNCTIONS(ROW)             \
     ROW(REAL, real, 1, PART, 1, 1) \
     ROW(IMAG, imag, 1, PART, 1, 1)
 

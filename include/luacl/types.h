@@ -37,21 +37,27 @@ lcl_status lcl_error_status(void);
  * is built on luacl and reports in the same way. */
 lcl_status lcl_set_error(lcl_status status, const char *message);
 
-typedef enum { LCL_KIND_BOOL, LCL_KIND_SIGNED, LCL_KIND_UNSIGNED, LCL_KIND_FLOAT, LCL_KIND_COMPLEX } lcl_kind;
+typedef enum {
+    LCL_KIND_BOOL,
+    LCL_KIND_SIGNED,
+    LCL_KIND_UNSIGNED,
+    LCL_KIND_FLOAT,
+    LCL_KIND_COMPLEX
+} lcl_kind;
 
 /* Constant, name, kind, bytes. Each type stands before those that it promotes to. */
-#define LCL_DTYPES(ROW)              \
-    ROW(BOOL, bool, BOOL, 1)         \
-    ROW(INT8, int8, SIGNED, 1)       \
-    ROW(UINT8, uint8, UNSIGNED, 1)   \
-    ROW(INT16, int16, SIGNED, 2)     \
-    ROW(UINT16, uint16, UNSIGNED, 2) \
-    ROW(INT32, int32, SIGNED, 4)     \
-    ROW(UINT32, uint32, UNSIGNED, 4) \
-    ROW(INT64, int64, SIGNED, 8)     \
-    ROW(UINT64, uint64, UNSIGNED, 8) \
-    ROW(FLOAT32, float32, FLOAT, 4)  \
-    ROW(FLOAT64, float64, FLOAT, 8) \
+#define LCL_DTYPES(ROW)                   \
+    ROW(BOOL, bool, BOOL, 1)              \
+    ROW(INT8, int8, SIGNED, 1)            \
+    ROW(UINT8, uint8, UNSIGNED, 1)        \
+    ROW(INT16, int16, SIGNED, 2)          \
+    ROW(UINT16, uint16, UNSIGNED, 2)      \
+    ROW(INT32, int32, SIGNED, 4)          \
+    ROW(UINT32, uint32, UNSIGNED, 4)      \
+    ROW(INT64, int64, SIGNED, 8)          \
+    ROW(UINT64, uint64, UNSIGNED, 8)      \
+    ROW(FLOAT32, float32, FLOAT, 4)       \
+    ROW(FLOAT64, float64, FLOAT, 8)       \
     ROW(COMPLEX64, complex64, COMPLEX, 8) \
     ROW(COMPLEX128, complex128, COMPLEX, 16)
 

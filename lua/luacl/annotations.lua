@@ -2,8 +2,8 @@
 -- Types for lua-language-server; nothing here runs. Add this folder to `workspace.library`.
 
 ---@alias luacl.IntegerType "int8"|"int16"|"int32"|"int64"|"uint8"|"uint16"|"uint32"|"uint64"
----@alias luacl.Dtype "bool"|luacl.IntegerType|"float32"|"float64"
----@alias luacl.Scalar number|boolean
+---@alias luacl.Dtype "bool"|luacl.IntegerType|"float32"|"float64"|"complex64"|"complex128"
+---@alias luacl.Scalar number|boolean|luacl.Complex
 ---@alias luacl.Operand luacl.Array|luacl.Scalar|table
 ---@alias luacl.Shape integer|integer[]
 ---@alias luacl.Axis integer|{ axis: integer? }

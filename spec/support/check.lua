@@ -14,6 +14,11 @@ local function show_shape(shape) return "(" .. table.concat(shape, ", ") .. ")" 
 -- NaN equals NaN. The tolerance is relative, and absolute below 1.
 local function agree(actual, expected, tolerance)
   if actual == expected or (actual ~= actual and expected ~= expected) then return true end
+  if type(actual) == "table" or type(expected) == "table" then -- complex
+    local zero = cl.complex(0, 0)
+    local gap, size = (zero + actual - expected):abs(), (zero + expected):abs()
+    return gap <= (tolerance or 0) * math.max(1, size)
+  end
   if not tolerance or math.abs(expected) == math.huge then return false end
   return math.abs(actual - expected) <= tolerance * math.max(1, math.abs(expected))
 end

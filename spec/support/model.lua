@@ -50,7 +50,9 @@ function model.of(value)
     return setmetatable({ shape = value.shape, values = value:reshape(-1):totable() }, Model)
   end
   local shape, level = {}, value
-  while type(level) == "table" do shape[#shape + 1], level = #level, level[1] end
+  while type(level) == "table" and getmetatable(level) ~= "luacl.complex" do
+    shape[#shape + 1], level = #level, level[1]
+  end
   return model.indexed(shape, function(index)
     local entry = value
     for _, position in ipairs(index) do entry = entry[position] end

@@ -64,7 +64,10 @@ static void sort_pairs(const lcl_array *keys, const lcl_array *values, int axis,
     task.positions = is_complex(values->node->dtype); /* the sorter moves only real numbers */
     if (!sort_along(&task, keys, task.positions ? NULL : values, axis, "sort_by_key")) return;
     results[0] = from_rows(task.sorted_keys, keys, axis, keys->node->dtype);
-    results[1] = task.positions ? lcl_take_along_axis(values, from_rows(task.sorted_values, keys, axis, LCL_INT64), axis, 0) : from_rows(task.sorted_values, values, axis, values->node->dtype);
+    results[1] = task.positions
+                     ? lcl_take_along_axis(
+                           values, from_rows(task.sorted_values, keys, axis, LCL_INT64), axis, 0)
+                     : from_rows(task.sorted_values, values, axis, values->node->dtype);
 }
 
 lcl_status lcl_sort_by_key(const lcl_array *keys, const lcl_array *values, int axis,
@@ -139,7 +142,9 @@ static lcl_array *search(const lcl_array *sorted, const lcl_array *values, bool 
             lcl_full(context, values->scalar,
                      lcx_value_fits(values->scalar, weak) ? weak : lcl_dtype_of(values), 0, NULL);
     }
-    if (!lcx_are_arrays(sorted, values, "searchsorted") || !lcx_is_real(sorted, "searchsorted") || !lcx_is_real(values, "searchsorted")) return NULL;
+    if (!lcx_are_arrays(sorted, values, "searchsorted") || !lcx_is_real(sorted, "searchsorted") ||
+        !lcx_is_real(values, "searchsorted"))
+        return NULL;
     if (lcl_size(sorted) == 0)
         return lcl_zeros(context, LCL_INT64, values->layout.ndim, values->layout.shape);
     dtype = lcx_common_dtype(context, dtype, values->node->dtype);

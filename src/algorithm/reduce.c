@@ -112,7 +112,8 @@ static lcl_array *fold_extreme(const lcl_array *array, const Axes *axes, Fold ki
 }
 
 static const lcl_array *as_float(const lcl_array *array) {
-    return is_inexact(array->node->dtype) ? array : lcl_astype(array, array->context->default_float);
+    return is_inexact(array->node->dtype) ? array
+                                          : lcl_astype(array, array->context->default_float);
 }
 
 static lcl_array *reduce_sum(const lcl_array *array, const Axes *axes) {
@@ -149,7 +150,9 @@ static lcl_array *reduce_count_nonzero(const lcl_array *array, const Axes *axes)
     return reduce_sum(lcl_astype(array, LCL_BOOL), axes);
 }
 static lcl_array *reduce_norm(const lcl_array *array, const Axes *axes) {
-    lcl_array *squares = is_complex(array->node->dtype) ? lcl_add(lcl_square(lcl_real_part(array)), lcl_square(lcl_imag_part(array))) : lcl_square(as_float(array));
+    lcl_array *squares = is_complex(array->node->dtype) ? lcl_add(lcl_square(lcl_real_part(array)),
+                                                                  lcl_square(lcl_imag_part(array)))
+                                                        : lcl_square(as_float(array));
     return lcl_sqrt(reduce_sum(squares, axes));
 }
 
@@ -160,7 +163,8 @@ static lcl_array *reduce_mean(const lcl_array *array, const Axes *axes) {
 static lcl_array *reduce_var(const lcl_array *array, const Axes *axes) {
     if (!array) return NULL;
     if (is_complex(array->node->dtype))
-        return lcl_add(reduce_var(lcl_real_part(array), axes), reduce_var(lcl_imag_part(array), axes));
+        return lcl_add(reduce_var(lcl_real_part(array), axes),
+                       reduce_var(lcl_imag_part(array), axes));
     lcl_dtype dtype =
         is_float(array->node->dtype) ? array->node->dtype : array->context->default_float;
     if (axes->length == 0) return constant(array, axes, real_value(NAN), dtype);

@@ -21,12 +21,14 @@ bool lcx_is_writable(const lcl_array *array, const char *name) {
 
 bool lcx_is_real(const lcl_array *array, const char *name) {
     lcl_dtype dtype = lcl_dtype_of(array);
-    return !is_complex(dtype) || lcx_refuse("%s: not defined for %s; take real, imag or abs first", name, lcl_dtype_name(dtype));
+    return !is_complex(dtype) || lcx_refuse("%s: not defined for %s; take real, imag or abs first",
+                                            name, lcl_dtype_name(dtype));
 }
 
 bool lcx_can_cast(const lcl_array *array, lcl_dtype dtype, const char *name) {
     if (!is_complex(array->node->dtype) || is_complex(dtype) || dtype == LCL_BOOL) return true;
-    return lcx_refuse("%s: %s can't hold %s; take real, imag or abs first", name, lcl_dtype_name(dtype), lcl_dtype_name(array->node->dtype));
+    return lcx_refuse("%s: %s can't hold %s; take real, imag or abs first", name,
+                      lcl_dtype_name(dtype), lcl_dtype_name(array->node->dtype));
 }
 
 bool lcx_supports(const lcl_context *context, lcl_dtype dtype, const char *name) {

@@ -144,18 +144,23 @@ lcl_array *lcl_apply(lcl_operation operation, const lcl_array *const *operands) 
 #define OPERANDS_1 a
 #define OPERANDS_2 a, b
 #define OPERANDS_3 a, b, c
-#define DEFINE_OPERATION(NAME, name, operands, rule, cost, complex_cost)                                    \
+#define DEFINE_OPERATION(NAME, name, operands, rule, cost, complex_cost)                      \
     lcl_array *lcl_##name(LCL_PARAMETERS_##operands) {                                        \
         return lcl_apply(LCL_##NAME, (const lcl_array *[MAX_OPERANDS]){OPERANDS_##operands}); \
     }
 LCL_FUNCTIONS(DEFINE_OPERATION)
 
-lcl_array *lcl_real_part(const lcl_array *a) { return lcl_apply(LCL_REAL, (const lcl_array *[MAX_OPERANDS]){a}); }
+lcl_array *lcl_real_part(const lcl_array *a) {
+    return lcl_apply(LCL_REAL, (const lcl_array *[MAX_OPERANDS]){a});
+}
 
-lcl_array *lcl_imag_part(const lcl_array *a) { return lcl_apply(LCL_IMAG, (const lcl_array *[MAX_OPERANDS]){a}); }
+lcl_array *lcl_imag_part(const lcl_array *a) {
+    return lcl_apply(LCL_IMAG, (const lcl_array *[MAX_OPERANDS]){a});
+}
 
 lcl_array *lcl_astype(const lcl_array *array, lcl_dtype dtype) {
-    if (!lcx_is_array(array, "astype") || !lcx_supports(array->context, dtype, "astype") || !lcx_can_cast(array, dtype, "astype"))
+    if (!lcx_is_array(array, "astype") || !lcx_supports(array->context, dtype, "astype") ||
+        !lcx_can_cast(array, dtype, "astype"))
         return NULL;
     return lcx_derive(array, dtype, NODE_COPY, &array->layout);
 }

@@ -81,7 +81,9 @@ lcl_array *lcl_scalar(lcl_value value) {
 
 lcl_array *lcl_real(double value) { return lcl_scalar(real_value(value)); }
 
-lcl_array *lcl_complex_scalar(double real, double imaginary) { return lcl_scalar(complex_value(real, imaginary)); }
+lcl_array *lcl_complex_scalar(double real, double imaginary) {
+    return lcl_scalar(complex_value(real, imaginary));
+}
 
 lcl_array *lcl_integer(int64_t value) { return lcl_scalar(integer_value(value)); }
 

@@ -54,7 +54,8 @@ static lcl_status print_element(Printer *printer) {
 /* What goes before entry number `shown` of an axis. */
 static void separate(Printer *printer, int axis, int64_t shown) {
     int ndim = printer->array->layout.ndim;
-    int64_t fewest = is_complex(lcl_dtype_of(printer->array)) ? SHOWN_AT_EACH_END + 1 : 2 * SHOWN_AT_EACH_END + 1;
+    int64_t fewest = is_complex(lcl_dtype_of(printer->array)) ? SHOWN_AT_EACH_END + 1
+                                                              : 2 * SHOWN_AT_EACH_END + 1;
     int64_t per_line = larger((LINE_WIDTH - ndim) / (printer->width + 2), fewest);
     if (shown == 0) return;
     if (axis == ndim - 1 && shown % per_line != 0) lcx_text_add(&printer->text, ", ");

@@ -40,7 +40,8 @@ static void write_operation(Text *text, const Instruction *instruction) {
     const char *family = is_float(instruction->operand_type) ? "float" : "integer";
     if (row->rule == RULE_COMPARE || row->rule == RULE_CHOICE) family = "any";
     if (is_complex(instruction->operand_type) || row->rule == RULE_PAIR)
-        lcx_text_add(text, "COMPLEX_%d(%s, %s", row->arity, TYPE_NAME(complex_dtype(instruction->operand_type)), row->name);
+        lcx_text_add(text, "COMPLEX_%d(%s, %s", row->arity,
+                     TYPE_NAME(complex_dtype(instruction->operand_type)), row->name);
     else if (row->rule == RULE_LIBRARY)
         lcx_text_add(text, "MATH%d(%s, %s", row->arity, type.text, row->name);
     else lcx_text_add(text, "%s_%s(%s", family, row->name, type.text);
@@ -71,7 +72,8 @@ static void write_call(const Writer *writer, const Instruction *instruction) {
         lcx_text_add(text, "index_value(%s, %s", type.text, form_name(instruction->form));
         break;
     default:
-        lcx_text_add(text, "%s%s(%s", is_complex(instruction->type) ? "complex_" : "", macros[instruction->code],
+        lcx_text_add(text, "%s%s(%s", is_complex(instruction->type) ? "complex_" : "",
+                     macros[instruction->code],
                      instruction->type == TYPE_INDEX ? form_name(instruction->form) : type.text);
     }
     for (int n = 0; n < instruction->input_count; n++) {

@@ -28,7 +28,8 @@ static bool uses_random(const Step *step) {
  */
 static unsigned used_types(const Step *step) {
     unsigned types = uses_random(step) ? 1u << LCL_UINT32 | 1u << LCL_UINT64 : 0;
-    for (int n = 0; n < step->instruction_count; n++) types |= 1u << step->instructions[n].type | 1u << part_dtype(step->instructions[n].type);
+    for (int n = 0; n < step->instruction_count; n++)
+        types |= 1u << step->instructions[n].type | 1u << part_dtype(step->instructions[n].type);
     return types;
 }
 
@@ -69,9 +70,10 @@ static void write_settings(Text *text, const Step *step, const Tuning *tuning) {
 static void write_complex_types(Text *text, unsigned types, const Tuning *tuning) {
     for (lcl_dtype dtype = LCL_COMPLEX64; dtype <= LCL_COMPLEX128; dtype++)
         if (types >> dtype & 1)
-            lcx_text_add(text, "\n#define COMPLEX %s\n#define PART %s\n%s%s#undef COMPLEX\n#undef PART\n",
-                         TYPE_NAME(dtype), TYPE_NAME(part_dtype(dtype)),
-                         tuning->gpu_shape ? lcx_complex_gpu_cl : lcx_complex_cpu_cl, lcx_complex_cl);
+            lcx_text_add(
+                text, "\n#define COMPLEX %s\n#define PART %s\n%s%s#undef COMPLEX\n#undef PART\n",
+                TYPE_NAME(dtype), TYPE_NAME(part_dtype(dtype)),
+                tuning->gpu_shape ? lcx_complex_gpu_cl : lcx_complex_cpu_cl, lcx_complex_cl);
 }
 
 static void write_prelude(Text *text, const Step *step, const Tuning *tuning) {

@@ -34,7 +34,8 @@ static bool holds(lcl_dtype wide, lcl_dtype narrow) {
 
 lcl_dtype lcx_promote(lcl_dtype a, lcl_dtype b) {
     lcl_dtype both = a > b ? a : b;
-    while (!holds(part_dtype(both), part_dtype(a)) || !holds(part_dtype(both), part_dtype(b))) both++;
+    while (!holds(part_dtype(both), part_dtype(a)) || !holds(part_dtype(both), part_dtype(b)))
+        both++;
     return both;
 }
 
@@ -102,7 +103,8 @@ static lcl_value saturate(double real, lcl_dtype dtype) {
 }
 
 static lcl_status store_complex(lcl_value value, lcl_dtype dtype, unsigned char *element) {
-    double real = lcx_value_real(value), imaginary = value.kind == LCL_KIND_COMPLEX ? value.as.parts[1] : 0;
+    double real = lcx_value_real(value),
+           imaginary = value.kind == LCL_KIND_COMPLEX ? value.as.parts[1] : 0;
     if (dtype == LCL_BOOL) *element = real != 0 || imaginary != 0;
     else if (dtype == LCL_COMPLEX64) memcpy(element, (float[]){(float)real, (float)imaginary}, 8);
     else if (dtype == LCL_COMPLEX128) memcpy(element, (double[]){real, imaginary}, 16);
@@ -111,7 +113,8 @@ static lcl_status store_complex(lcl_value value, lcl_dtype dtype, unsigned char 
 }
 
 lcl_status lcl_value_store(lcl_value value, lcl_dtype dtype, void *element) {
-    if (value.kind == LCL_KIND_COMPLEX || is_complex(dtype)) return store_complex(value, dtype, element);
+    if (value.kind == LCL_KIND_COMPLEX || is_complex(dtype))
+        return store_complex(value, dtype, element);
     if (!lcx_value_fits(value, dtype)) {
         bool negative = value.kind == LCL_KIND_SIGNED && value.as.integer < 0;
         return lcx_fail(LCL_INVALID, "%s%" PRIu64 " doesn't fit in %s", negative ? "-" : "",

@@ -30,7 +30,9 @@ lcl_value lcx_dtype_greatest(lcl_dtype dtype);
 
 static inline bool is_float(lcl_dtype dtype) { return lcl_dtype_kind(dtype) == LCL_KIND_FLOAT; }
 
-static inline bool is_complex(lcl_dtype dtype) { return dtype == LCL_COMPLEX64 || dtype == LCL_COMPLEX128; }
+static inline bool is_complex(lcl_dtype dtype) {
+    return dtype == LCL_COMPLEX64 || dtype == LCL_COMPLEX128;
+}
 
 static inline bool is_inexact(lcl_dtype dtype) { return is_float(dtype) || is_complex(dtype); }
 

@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-#define OPERATION_ROW(NAME, name, operands, RULE, cost, complex_cost) {#name, operands, RULE_##RULE, cost, complex_cost},
+#define OPERATION_ROW(NAME, name, operands, RULE, cost, complex_cost) \
+    {#name, operands, RULE_##RULE, cost, complex_cost},
 const OperationRow lcx_operations[] = {LCL_OPERATIONS(OPERATION_ROW)};
 
 const char *lcl_operation_name(lcl_operation operation) { return lcx_operations[operation].name; }
@@ -16,11 +17,13 @@ lcl_status lcx_operand_dtype(lcl_operation operation, lcl_dtype default_float, l
     TypeRule rule = row->rule;
     if (rule == RULE_NUMBER && *dtype == LCL_BOOL)
         return lcx_fail(LCL_INVALID, "%s: not defined for bool; use ~, or astype first", row->name);
-    if (is_complex(*dtype) ? !row->complex_cost : is_float(*dtype) && (rule == RULE_BITS || rule == RULE_SHIFT))
+    if (is_complex(*dtype) ? !row->complex_cost
+                           : is_float(*dtype) && (rule == RULE_BITS || rule == RULE_SHIFT))
         return lcx_fail(LCL_INVALID, "%s: not defined for %s", row->name, lcl_dtype_name(*dtype));
     if ((rule == RULE_WIDENED || rule == RULE_SHIFT) && *dtype == LCL_BOOL) *dtype = LCL_INT8;
     if (is_inexact(*dtype)) return LCL_OK;
-    if (rule == RULE_FLOAT || rule == RULE_LIBRARY || rule == RULE_ANGLE || rule == RULE_PAIR) *dtype = default_float;
+    if (rule == RULE_FLOAT || rule == RULE_LIBRARY || rule == RULE_ANGLE || rule == RULE_PAIR)
+        *dtype = default_float;
     if (rule == RULE_INSPECT) *dtype = LCL_FLOAT32;
     return LCL_OK;
 }

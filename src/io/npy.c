@@ -13,7 +13,7 @@
 #define PIECE_BYTES (INT64_C(4) << 20) /* moved at a time */
 
 static void make_native(unsigned char *data, size_t bytes, const NpyHeader *header) {
-    size_t size = lcl_dtype_size(header->dtype);
+    size_t size = lcl_dtype_size(part_dtype(header->dtype));
     for (size_t n = 0; header->dtype == LCL_BOOL && n < bytes; n++) data[n] = data[n] != 0;
     for (size_t start = 0; header->big_endian && start < bytes; start += size)
         for (size_t low = start, high = start + size - 1; low < high; low++, high--) {

@@ -13,7 +13,7 @@
 #define SIGNATURE "\x93NUMPY"
 #define MAX_HEADER_BYTES 65535
 
-static const char kinds[] = "biuf"; /* in the order of lcl_kind */
+static const char kinds[] = "biufc"; /* in the order of lcl_kind */
 
 static lcl_status malformed(void) {
     return lcx_fail(LCL_FILE_ERROR, "the .npy header is malformed");
@@ -47,7 +47,7 @@ static const char *foreign_kind(char letter) {
     case 'V': return "structured";
     case 'M':
     case 'm': return "date or time";
-    case 'c': return "complex";
+    case 'c': return "extended complex";
     case 'f': return "half or extended float";
     default: return "unknown";
     }
@@ -62,9 +62,10 @@ static lcl_status parse_dtype(const char **at, NpyHeader *header) {
     const char *code = name + (strchr("<>|=", name[0]) != NULL),
                *kind = *code ? strchr(kinds, *code) : NULL;
     header->big_endian = name[0] == '>';
-    header->dtype = kind && isdigit((unsigned char)code[1]) && !code[2]
-                        ? lcx_dtype_find((lcl_kind)(kind - kinds), (size_t)(code[1] - '0'))
-                        : LCL_DTYPE_COUNT;
+    char *end = NULL;
+    size_t bytes = kind && isdigit((unsigned char)code[1]) ? strtoul(code + 1, &end, 10) : 0;
+    header->dtype =
+        end && !*end ? lcx_dtype_find((lcl_kind)(kind - kinds), bytes) : LCL_DTYPE_COUNT;
     if (header->dtype != LCL_DTYPE_COUNT) return LCL_OK;
     return lcx_fail(LCL_FILE_ERROR, "the %s type '%s' is not supported", foreign_kind(*code), name);
 }

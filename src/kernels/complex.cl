@@ -9,7 +9,8 @@
 #define cast_complex(T, S, x) complex_##T(CONVERT(T##_PART, x), ZERO(T##_PART))
 #define cast_parts(T, S, x) complex_##T(CONVERT(T##_PART, (x).re), CONVERT(T##_PART, (x).im))
 #define cast_complex_truth(T, S, x) TRUTH(((x).re != ZERO(S##_PART)) | ((x).im != ZERO(S##_PART)))
-#define ADD_PARTS(T, at, x, y) (JOIN(add_to_, T##_PART)(&(at)->re, x), JOIN(add_to_, T##_PART)(&(at)->im, y))
+#define ADD_PARTS(T, at, x, y) \
+    (JOIN(add_to_, T##_PART)(&(at)->re, x), JOIN(add_to_, T##_PART)(&(at)->im, y))
 
 #define Complex VALUE(COMPLEX)
 #define Real VALUE(PART)
@@ -40,7 +41,9 @@ INLINE b8v OWN(ne)(Complex a, Complex b) { return TRUTH((a.re != b.re) | (a.im !
 INLINE b8v OWN(isnan)(Complex z) { return OWN(ne)(z, z); }
 INLINE b8v OWN(isinf)(Complex z) { return float_isinf(PART, z.re) | float_isinf(PART, z.im); }
 
-INLINE b8v OWN(isfinite)(Complex z) { return float_isfinite(PART, z.re) & float_isfinite(PART, z.im); }
+INLINE b8v OWN(isfinite)(Complex z) {
+    return float_isfinite(PART, z.re) & float_isfinite(PART, z.im);
+}
 
 INLINE Complex OWN(where)(b8v truth, Complex a, Complex b) {
     return PAIR(WHERE(PART, truth, a.re, b.re), WHERE(PART, truth, a.im, b.im));
@@ -138,15 +141,21 @@ INLINE Complex OWN(whole_power)(Complex base, Real exponent) {
 
 INLINE Complex OWN(pow)(Complex a, Complex b) {
     Complex zero = PAIR(NUMBER(0), NUMBER(0));
-    b8v whole = OWN(eq)(b, PAIR(REAL1(floor, b.re), NUMBER(0))) & TRUTH(REAL1(fabs, b.re) < NUMBER(100));
+    b8v whole =
+        OWN(eq)(b, PAIR(REAL1(floor, b.re), NUMBER(0))) & TRUTH(REAL1(fabs, b.re) < NUMBER(100));
     Complex power = OWN(whole_power)(a, WHERE(PART, whole, b.re, NUMBER(0)));
-    if (ANY(b8, whole == ZERO(b8))) power = OWN(where)(whole, power, OWN(exp)(OWN(mul)(b, OWN(log)(a))));
+    if (ANY(b8, whole == ZERO(b8)))
+        power = OWN(where)(whole, power, OWN(exp)(OWN(mul)(b, OWN(log)(a))));
     Real of_zero = PICK(b.re > NUMBER(0), NUMBER(0), NUMBER(NAN));
     return OWN(where)(OWN(eq)(a, zero) & OWN(ne)(b, zero), PAIR(of_zero, of_zero), power);
 }
 
-INLINE Complex OWN(sinh)(Complex z) { return OWN(turn)(REAL1(sinh, z.re), REAL1(cosh, z.re), z.im); }
-INLINE Complex OWN(cosh)(Complex z) { return OWN(turn)(REAL1(cosh, z.re), REAL1(sinh, z.re), z.im); }
+INLINE Complex OWN(sinh)(Complex z) {
+    return OWN(turn)(REAL1(sinh, z.re), REAL1(cosh, z.re), z.im);
+}
+INLINE Complex OWN(cosh)(Complex z) {
+    return OWN(turn)(REAL1(cosh, z.re), REAL1(sinh, z.re), z.im);
+}
 
 /* Beyond 20 the real part is 1 in either precision, and the squares would soon overflow. */
 INLINE Complex OWN(tanh)(Complex z) {
@@ -161,13 +170,15 @@ INLINE Complex OWN(cos)(Complex z) { return OWN(cosh)(PAIR(-z.im, z.re)); }
 INLINE Complex OWN(tan)(Complex z) { return OWN(swap)(OWN(tanh)(OWN(swap)(z))); }
 
 INLINE Complex OWN(asin)(Complex z) {
-    Complex a = OWN(sqrt)(PAIR(NUMBER(1) - z.re, -z.im)), b = OWN(sqrt)(PAIR(NUMBER(1) + z.re, z.im));
+    Complex a = OWN(sqrt)(PAIR(NUMBER(1) - z.re, -z.im)),
+            b = OWN(sqrt)(PAIR(NUMBER(1) + z.re, z.im));
     Real along = a.re * b.re - a.im * b.im, across = a.re * b.im - a.im * b.re;
     return PAIR(REAL2(atan2, z.re, along), REAL1(asinh, across));
 }
 
 INLINE Complex OWN(acos)(Complex z) {
-    Complex a = OWN(sqrt)(PAIR(NUMBER(1) - z.re, -z.im)), b = OWN(sqrt)(PAIR(NUMBER(1) + z.re, z.im));
+    Complex a = OWN(sqrt)(PAIR(NUMBER(1) - z.re, -z.im)),
+            b = OWN(sqrt)(PAIR(NUMBER(1) + z.re, z.im));
     Real across = a.im * b.re - a.re * b.im;
     return PAIR(NUMBER(2) * REAL2(atan2, a.re, b.re), REAL1(asinh, across));
 }

@@ -10,7 +10,7 @@ typedef struct {
 } VALUE(COMPLEX);
 
 #define PART_LANE(lane, part) (2 * (lane) + (part))
-#define WOVEN_LANE(lane, half) ((half) * LANES / 2 + (lane) / 2 + (lane) % 2 * LANES)
+#define WOVEN_LANE(lane, half) ((half)*LANES / 2 + (lane) / 2 + (lane) % 2 * LANES)
 #define SHUFFLE_PAIR(a, b, pick, n) __builtin_shufflevector(a, b, ALL_LANES(pick, n))
 
 INLINE VALUE(COMPLEX) JOIN(load_each_, COMPLEX)(GLOBAL const COMPLEX *data, ixv index) {
@@ -22,10 +22,12 @@ INLINE VALUE(COMPLEX) JOIN(load_pack_, COMPLEX)(GLOBAL const COMPLEX *at, int co
     if (__builtin_expect(count < LANES, 0)) return JOIN(load_each_, COMPLEX)(at, LANE_INDEX);
     VALUE(PART) low = JOIN(load_pack_, PART)((GLOBAL const PART *)at, LANES);
     VALUE(PART) high = JOIN(load_pack_, PART)((GLOBAL const PART *)at + LANES, LANES);
-    return (VALUE(COMPLEX)){SHUFFLE_PAIR(low, high, PART_LANE, 0), SHUFFLE_PAIR(low, high, PART_LANE, 1)};
+    return (VALUE(COMPLEX)){SHUFFLE_PAIR(low, high, PART_LANE, 0),
+                            SHUFFLE_PAIR(low, high, PART_LANE, 1)};
 }
 
-INLINE void JOIN(store_each_, COMPLEX)(GLOBAL COMPLEX *data, ixv index, VALUE(COMPLEX) x, int count) {
+INLINE void JOIN(store_each_, COMPLEX)(GLOBAL COMPLEX *data, ixv index, VALUE(COMPLEX) x,
+                                       int count) {
     for (int lane = 0; lane < count; lane++) data[index[lane]] = (COMPLEX){x.re[lane], x.im[lane]};
 }
 
@@ -35,7 +37,8 @@ INLINE void JOIN(store_pack_, COMPLEX)(GLOBAL COMPLEX *at, VALUE(COMPLEX) x, int
         return;
     }
     JOIN(store_pack_, PART)((GLOBAL PART *)at, SHUFFLE_PAIR(x.re, x.im, WOVEN_LANE, 0), LANES);
-    JOIN(store_pack_, PART)((GLOBAL PART *)at + LANES, SHUFFLE_PAIR(x.re, x.im, WOVEN_LANE, 1), LANES);
+    JOIN(store_pack_, PART)
+    ((GLOBAL PART *)at + LANES, SHUFFLE_PAIR(x.re, x.im, WOVEN_LANE, 1), LANES);
 }
 
 #define complex_unpack unpack
@@ -47,4 +50,5 @@ INLINE void JOIN(store_pack_, COMPLEX)(GLOBAL COMPLEX *at, VALUE(COMPLEX) x, int
 #define complex_store_pack(T, data, index, x) store_pack_##T((data) + (index), x, count)
 #define complex_store_each(T, data, index, x) store_each_##T(data, index, x, count)
 #define complex_store_added(T, data, index, x) \
-    for (int lane = 0; lane < count; lane++) ADD_PARTS(T, (data) + (index)[lane], (x).re[lane], (x).im[lane])
+    for (int lane = 0; lane < count; lane++)   \
+    ADD_PARTS(T, (data) + (index)[lane], (x).re[lane], (x).im[lane])

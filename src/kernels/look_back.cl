@@ -2,8 +2,8 @@
  * device that starts work-groups in order and keeps them running.
  *
  * A tile publishes its own total at once, and its running total when it has that. Each 64-bit word
- * holds a flag with half of a value, so no fence is needed. Each tile has whole 32-byte sectors, since
- * sharing one cost a tenth of the speed. */
+ * holds a flag with half of a value, so no fence is needed. Each tile has whole 32-byte sectors,
+ * since sharing one cost a tenth of the speed. */
 #if LOOK_BACK
 
 #if COUNTING

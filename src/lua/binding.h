@@ -202,8 +202,10 @@ extern const Binding lcx_complex_metamethods[];
 bool lcx_test_complex(lua_State *L, int index, lcl_value *value);
 void lcx_push_complex(lua_State *L, double real, double imaginary);
 
-/* Pushes the result of an operation that takes or makes a complex scalar, if the host computes it. */
-bool lcx_push_complex_result(lua_State *L, lcl_operation operation, lcl_value first, lcl_value second);
+/* Pushes the result of an operation that takes or makes a complex scalar, if the host computes it.
+ */
+bool lcx_push_complex_result(lua_State *L, lcl_operation operation, lcl_value first,
+                             lcl_value second);
 
 /* lua_tables.c */
 

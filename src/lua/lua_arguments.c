@@ -174,7 +174,8 @@ lcl_dtype lcx_optional_dtype(const Call *call, int index, lcl_dtype otherwise) {
 }
 
 lcl_dtype lcx_default_dtype(const lcl_context *context, lcl_kind kind) {
-    if (kind == LCL_KIND_COMPLEX) return lcl_context_float(context) == LCL_FLOAT32 ? LCL_COMPLEX64 : LCL_COMPLEX128;
+    if (kind == LCL_KIND_COMPLEX)
+        return lcl_context_float(context) == LCL_FLOAT32 ? LCL_COMPLEX64 : LCL_COMPLEX128;
     return kind == LCL_KIND_FLOAT  ? lcl_context_float(context)
            : kind == LCL_KIND_BOOL ? LCL_BOOL
                                    : LCL_INT64;

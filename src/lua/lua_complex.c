@@ -48,7 +48,8 @@ static double complex power(double complex base, double complex exponent) {
     return creal(exponent) < 0 ? 1 / product : product;
 }
 
-bool lcx_push_complex_result(lua_State *L, lcl_operation operation, lcl_value first, lcl_value second) {
+bool lcx_push_complex_result(lua_State *L, lcl_operation operation, lcl_value first,
+                             lcl_value second) {
     bool has_complex = first.kind == LCL_KIND_COMPLEX || second.kind == LCL_KIND_COMPLEX;
     if (has_complex == (operation == LCL_COMPLEX)) return false;
     double complex a = widen(first), b = widen(second);
@@ -76,7 +77,8 @@ bool lcx_push_complex_result(lua_State *L, lcl_operation operation, lcl_value fi
 
 static int equal(const Call *call) {
     lcl_value a, b;
-    lua_pushboolean(call->L, lcx_test_complex(call->L, 1, &a) && lcx_test_complex(call->L, 2, &b) && widen(a) == widen(b));
+    lua_pushboolean(call->L, lcx_test_complex(call->L, 1, &a) && lcx_test_complex(call->L, 2, &b) &&
+                                 widen(a) == widen(b));
     return 1;
 }
 

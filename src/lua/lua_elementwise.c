@@ -36,7 +36,8 @@ static int apply_function(const Call *call) {
         has_array |= operands[n].array != NULL;
     }
     if (has_array) RETURN_ARRAY(call, apply(call->variant, operands, count));
-    if (lcx_push_complex_result(call->L, call->variant, operands[0].value, operands[1].value)) return 1;
+    if (lcx_push_complex_result(call->L, call->variant, operands[0].value, operands[1].value))
+        return 1;
     operands[0].array = lcx_check_array(call, 1);
     PUSH_ARRAY(call, apply(call->variant, operands, count));
     return lcx_return_item(call);

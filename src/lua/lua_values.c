@@ -33,7 +33,8 @@ void lcx_empty_box(const Call *call, int index) {
 
 void lcx_push_value(lua_State *L, lcl_value value) {
     if (value.kind == LCL_KIND_BOOL) lua_pushboolean(L, value.as.integer != 0);
-    else if (value.kind == LCL_KIND_COMPLEX) lcx_push_complex(L, value.as.parts[0], value.as.parts[1]);
+    else if (value.kind == LCL_KIND_COMPLEX)
+        lcx_push_complex(L, value.as.parts[0], value.as.parts[1]);
     else if (value.kind == LCL_KIND_FLOAT)
         lua_pushnumber(L, isnan(value.as.real) ? NAN : value.as.real);
     else if (value.kind == LCL_KIND_UNSIGNED && value.as.integer < 0)

@@ -13,7 +13,10 @@ typedef struct {
 } State;
 
 int lcx_fold_field_count(const Node *node) {
-    return (node->fold == FOLD_PLAIN ? 1 : node->fold == FOLD_SPREAD ? 3 : 2) + is_complex(node->dtype);
+    return (node->fold == FOLD_PLAIN    ? 1
+            : node->fold == FOLD_SPREAD ? 3
+                                        : 2) +
+           is_complex(node->dtype);
 }
 
 /* The State with its complex value whole in the last field but one. */
@@ -107,7 +110,8 @@ static State merge(Plan *plan, const Node *node, State a, State b) {
 }
 
 static Value result(Plan *plan, const Node *node, State state) {
-    return lcx_emit_cast(plan, state.fields[lcx_fold_field_count(node) - 1 - is_complex(node->dtype)], node->dtype);
+    return lcx_emit_cast(
+        plan, state.fields[lcx_fold_field_count(node) - 1 - is_complex(node->dtype)], node->dtype);
 }
 
 static State given(Plan *plan, const Folding *folding, int side) {
@@ -144,7 +148,8 @@ void lcx_fold_define(Plan *plan) {
 }
 
 void lcx_fold_load(Plan *plan, const Folding *folding, const Index *index, const Index *position) {
-    yield(plan, folding, split_parts(plan, folding->node, lift(plan, folding->node, index, position)));
+    yield(plan, folding,
+          split_parts(plan, folding->node, lift(plan, folding->node, index, position)));
 }
 
 Value lcx_fold_result(Plan *plan, const Folding *folding) {

@@ -62,7 +62,8 @@ Value lcx_emit_cast(Plan *plan, Value value, lcl_dtype dtype) {
 }
 
 Value lcx_emit_literal(Plan *plan, lcl_value value, lcl_dtype dtype) {
-    if (is_complex(dtype)) return lcx_emit_cast(plan, lcx_emit_literal(plan, value, part_dtype(dtype)), dtype);
+    if (is_complex(dtype))
+        return lcx_emit_cast(plan, lcx_emit_literal(plan, value, part_dtype(dtype)), dtype);
     Instruction literal = {.code = CODE_LITERAL, .type = dtype};
     lcl_value_store(value, dtype, literal.inputs);
     return lcx_emit(plan, literal);
@@ -126,7 +127,8 @@ Value lcx_scalar_parameter(Plan *plan, Operand *operand) {
 
 Value lcx_key_parameter(Plan *plan, const Operand *key) {
     return scalar_parameter(
-        plan, (Source){ROLE_SCALAR, lcl_value_load(LCL_INT64, &key->scalar).as.integer, NULL}, key, 0);
+        plan, (Source){ROLE_SCALAR, lcl_value_load(LCL_INT64, &key->scalar).as.integer, NULL}, key,
+        0);
 }
 
 Value lcx_memory_parameter(Plan *plan, Role role, Node *node) {

@@ -66,7 +66,8 @@ static void lower_scan(Plan *plan, const Scan *scan, int lanes) {
 
 /* An item holds 128 bytes of a tile where a warp can scan it, and fewer where it scans alone. */
 static int choose_unroll(const Plan *plan, const Scan *scan) {
-    int64_t bytes = plan->step.lanes * larger((int64_t)lcl_dtype_size(part_dtype(scan->node->dtype)), 4) *
+    int64_t bytes = plan->step.lanes *
+                    larger((int64_t)lcl_dtype_size(part_dtype(scan->node->dtype)), 4) *
                     plan->step.field_count;
     return lcx_plan_unroll(plan, (int)clamped((plan->tuning->ptx ? 128 : 64) / bytes, 1, 16));
 }
@@ -94,7 +95,9 @@ static lcl_status run_rows(Plan *plan, const Scan *scan) {
                                  log2_up(scan->length), span};
     for (int n = 0; n < COUNT_OF(arguments); n++) lcx_plan_pass(plan, arguments[n]);
     Launches launches = two_passes(plan, 1, parts, 1);
-    if (tuning->ptx) launches = (Launches){{0, parts}, true, 0, round_up(2 * lcx_fold_state_bytes(plan), 32) * parts, parts > 1};
+    if (tuning->ptx)
+        launches = (Launches){
+            {0, parts}, true, 0, round_up(2 * lcx_fold_state_bytes(plan), 32) * parts, parts > 1};
     if (span % scan->length == 0) launches.groups[0] = launches.clear_scratch = 0;
     return lcx_plan_run(plan, &launches);
 }
