@@ -62,18 +62,26 @@ local function embed_scripts()
   return generate("embedded_scripts.c", lines)
 end
 
-local function program(name, sources)
+local system_libraries = { "OpenCL", "m", "pthread" }
+
+local function program(name, sources, uses_lua)
   project(name)
   kind "ConsoleApp"
   language "C"
   files(sources)
+  if uses_lua then
+    buildoptions { lua_flags("--cflags") }
+    linkoptions { lua_flags("--libs-only-L") }
+    links { "bindings", lua_flags("--libs-only-l"):match("^%-l(%S+)") }
+  end
+  links { "core" }
+  links(system_libraries)
 end
 
-local system_libraries = { "OpenCL", "m", "pthread" }
 local sanitizers = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 
 workspace "luacl"
-configurations { "release", "sanitize", "strict" }
+configurations { "release", "sanitize", "races", "strict" }
 location "build/make"
 includedirs { "include", "src", "build/generated" }
 defines { "_XOPEN_SOURCE=700" }
@@ -86,6 +94,10 @@ when "sanitize"
 targetdir "build/sanitize"
 buildoptions { "-O1 -fno-omit-frame-pointer", sanitizers }
 linkoptions { sanitizers }
+when "races"
+targetdir "build/races"
+buildoptions { "-O1 -fsanitize=thread" }
+linkoptions { "-fsanitize=thread" }
 when "strict" -- for lint; some warnings come only from the optimiser
 targetdir "build/strict"
 buildoptions { "-O2 -Werror -Wmissing-prototypes -Wstrict-prototypes" }
@@ -105,7 +117,7 @@ project "bindings"
 kind "StaticLib"
 language "C"
 targetname "luacl-lua"
-files { "src/lua/*.c", embed_scripts() }
+files { "src/lua/*.c", "src/embed/*.c", embed_scripts() }
 buildoptions { lua_flags("--cflags") }
 
 -- It takes Lua's own symbols from the interpreter that loads it, and stays loaded, since a
@@ -121,18 +133,12 @@ linkoptions { "-Wl,-z,nodelete -Wl,--exclude-libs,ALL" }
 links { "core" }
 links(system_libraries)
 
-program("cli", { "src/cli/*.c" })
+program("cli", { "src/cli/*.c" }, true)
 targetname "luacl"
-buildoptions { lua_flags("--cflags") }
-links { "bindings", "core", lua_flags("--libs-only-l"):match("^%-l(%S+)") }
-links(system_libraries)
-linkoptions { lua_flags("--libs-only-L") }
 
--- Programs that use the C core alone.
 for _, folder in ipairs { "examples", "spec/programs", "scripts/benchmarks" } do
   for _, source in ipairs(os.matchfiles(folder .. "/*.c")) do
-    program(path.getname(folder) .. "-" .. path.getbasename(source), { source })
-    links { "core" }
-    links(system_libraries)
+    program(path.getname(folder) .. "-" .. path.getbasename(source), { source },
+      contents(source):find("luacl_lua.h", 1, true))
   end
 end

@@ -1,5 +1,5 @@
 /* The luacl program: Lua 5.4 with the module loaded as `cl`. */
-#include "luacl_lua.h"
+#include "cli/limits.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
@@ -15,6 +15,8 @@ static const char usage[] =
     "  --             stop reading options\n"
     "  --device NAME  use this device: gpu, cpu, an index or part of a name\n"
     "  --devices      list the devices\n"
+    "  --sandbox      allow no files, processes or raw kernels, and limit time and memory\n"
+    "  --timeout N    stop after N seconds (in the sandbox, 10 by default)\n"
     "  -v, --version  print the version\n"
     "  -h, --help     print this text\n";
 
@@ -23,6 +25,7 @@ typedef struct {
     char **words;
     int script; /* its position in `words`, or `count` if there is none */
     bool has_code;
+    Limits limits;
 } CommandLine;
 
 static bool is(const char *word, const char *option) { return strcmp(word, option) == 0; }
@@ -43,6 +46,24 @@ _Noreturn static void refuse_option(const char *problem, const char *option) {
     exit(EXIT_FAILURE);
 }
 
+static double read_seconds(const char *text) {
+    char *end;
+    double seconds = strtod(text, &end);
+    if (*end || !(seconds > 0)) refuse_option("--timeout needs seconds above 0, not", text);
+    return seconds;
+}
+
+static bool takes_value(const char *option) {
+    return is(option, "-e") || is(option, "--device") || is(option, "--timeout");
+}
+
+/* The value that `option`, the word just read, gives to `name`; or NULL if it is another option. */
+static const char *value_of(const CommandLine *line, const char *option, const char *name) {
+    size_t length = strlen(name);
+    if (is(option, name)) return line->words[line->script - 1];
+    return strncmp(option, name, length) == 0 && option[length] == '=' ? option + length + 1 : NULL;
+}
+
 /* Acts on the options that need no Lua, some of which end the program. */
 static CommandLine read_options(int count, char **words) {
     CommandLine line = {count, words, 1, false};
@@ -53,12 +74,14 @@ static CommandLine read_options(int count, char **words) {
         if (is(option, "-h") || is(option, "--help")) exit(fputs(usage, stdout) < 0);
         if (is(option, "-v") || is(option, "--version"))
             exit(puts("luacl " LCL_VERSION " (" LUA_RELEASE ")") < 0);
-        bool takes_next = is(option, "-e") || is(option, "--device");
-        if (takes_next && line.script == count) refuse_option("a value must follow", option);
-        if (takes_next) line.script++;
+        if (takes_value(option) && line.script++ == count)
+            refuse_option("a value must follow", option);
+        const char *device = value_of(&line, option, "--device"),
+                   *timeout = value_of(&line, option, "--timeout");
         if (option[1] == 'e') line.has_code = true;
-        else if (takes_next) setenv("LUACL_DEVICE", words[line.script - 1], true);
-        else if (strncmp(option, "--device=", 9) == 0) setenv("LUACL_DEVICE", option + 9, true);
+        else if (device) setenv("LUACL_DEVICE", device, true);
+        else if (timeout) line.limits.seconds = read_seconds(timeout);
+        else if (is(option, "--sandbox")) line.limits.sandboxed = true;
         else refuse_option("unknown option", option);
     }
     return line;
@@ -123,29 +146,33 @@ static void run_chunk(lua_State *L, int status, char **arguments, int count) {
     lua_pop(L, 1);
 }
 
+static const char *chunk_mode(const CommandLine *line) {
+    return line->limits.sandboxed ? "t" : "bt";
+}
+
 static void run_code_options(lua_State *L, const CommandLine *line) {
     for (int n = 1; n < line->script; n++) {
         const char *option = line->words[n];
-        const char *value =
-            is(option, "-e") || is(option, "--device") ? line->words[++n] : option + 2;
+        const char *value = takes_value(option) ? line->words[++n] : option + 2;
         if (option[1] == 'e')
-            run_chunk(L, luaL_loadbuffer(L, value, strlen(value), "=(command line)"), NULL, 0);
+            run_chunk(L, luaL_loadbufferx(L, value, strlen(value), "=(command line)", "t"), NULL,
+                      0);
     }
 }
 
 static int run(lua_State *L) {
     const CommandLine *line = lua_touserdata(L, 1);
-    open_libraries(L);
+    if (!line->limits.sandboxed) open_libraries(L);
     set_arguments(L, line);
     run_code_options(L, line);
     if (line->script < line->count) {
         const char *script = line->words[line->script];
         bool from_input = is(script, "-") && !is(line->words[line->script - 1], "--");
-        if (!from_input) search_beside(L, script);
-        run_chunk(L, luaL_loadfile(L, from_input ? NULL : script), line->words + line->script + 1,
-                  line->count - line->script - 1);
+        if (!from_input && !line->limits.sandboxed) search_beside(L, script);
+        run_chunk(L, luaL_loadfilex(L, from_input ? NULL : script, chunk_mode(line)),
+                  line->words + line->script + 1, line->count - line->script - 1);
     } else if (!line->has_code) {
-        run_chunk(L, luaL_loadfile(L, NULL), NULL, 0);
+        run_chunk(L, luaL_loadfilex(L, NULL, chunk_mode(line)), NULL, 0);
     }
     return 0;
 }
@@ -156,6 +183,8 @@ int main(int count, char **words) {
         fputs(usage, stderr);
         return EXIT_FAILURE;
     }
+    if (line.limits.sandboxed || line.limits.seconds > 0)
+        return run_limited(line.limits, run, &line);
     lua_State *L = luaL_newstate();
     if (!L) {
         fputs("luacl: not enough memory\n", stderr);

@@ -10,6 +10,7 @@
 #include <lauxlib.h>
 
 #define ARRAY_TYPE "luacl.array"
+#define MODULE_KEY "luacl.module" /* in the registry */
 #define COMPLEX_TYPE "luacl.complex"
 
 /* One for each lua_State that opens the module. */
@@ -51,6 +52,16 @@ extern const Binding lcx_array_metamethods[], lcx_operator_metamethods[], lcx_in
 
 /* The upvalue of each binding that holds the methods of arrays. */
 #define METHODS_UPVALUE lua_upvalueindex(3)
+
+/* lua_module.c */
+
+/* Runs Lua's collector if dead arrays may be holding much memory. */
+void lcx_collect_if_due(const Call *call);
+
+/* lua_host.c */
+
+/* The state's module, opened if need be. `context`, unless it is NULL, becomes its current one. */
+Module *lcx_host_module(lua_State *L, lcl_context *context);
 
 /* lua_arguments.c. A function that reads a value raises if it is not what is wanted. */
 
@@ -121,7 +132,8 @@ int lcx_check_axis(const Call *call, int index, int ndim);
  * NULL. The caller may then take each from it with lcx_push_option. */
 void lcx_check_options(const Call *call, int index, const char *const *keys);
 
-/* Pushes the option `key`, and says whether it was given. */
+/* Pushes the option `key`, and says whether it was given. It runs no metamethod, which could free
+ * an array that the binding holds. */
 bool lcx_push_option(lua_State *L, int index, const char *key);
 
 bool lcx_boolean_option(const Call *call, int index, const char *key);

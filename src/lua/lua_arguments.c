@@ -221,9 +221,13 @@ void lcx_check_options(const Call *call, int index, const char *const *keys) {
 }
 
 bool lcx_push_option(lua_State *L, int index, const char *key) {
-    if (lua_istable(L, index)) return lua_getfield(L, index, key) != LUA_TNIL;
-    lua_pushnil(L);
-    return false;
+    if (!lua_istable(L, index)) {
+        lua_pushnil(L);
+        return false;
+    }
+    index = lua_absindex(L, index);
+    lua_pushstring(L, key);
+    return lua_rawget(L, index) != LUA_TNIL;
 }
 
 bool lcx_boolean_option(const Call *call, int index, const char *key) {

@@ -17,13 +17,12 @@ static void collect(const Call *call) {
     int64_t heap = lua_gc(call->L, LUA_GCCOUNT);
     uint64_t growth =
         LEAST_GROWTH + least(GROWTH_PER_HEAP_KIB * (uint64_t)heap, totals.device_bytes);
-    module->collect_above =
-        totals.device_bytes + least(growth, (totals.memory_limit - totals.device_bytes) / 2);
+    uint64_t room = least(totals.memory_limit - totals.device_bytes, lcl_budget_bytes_left());
+    module->collect_above = totals.device_bytes + least(growth, room / 2);
     module->boxes_left = BOXES_PER_HEAP_KIB * heap;
 }
 
-/* It comes after the call, while the device is busy. */
-static void collect_if_due(const Call *call) {
+void lcx_collect_if_due(const Call *call) {
     Module *module = call->module;
     if (!module->context) return;
     uint64_t bytes = lcl_device_bytes(module->context);
@@ -63,7 +62,7 @@ static int dispatch(lua_State *L) {
     }
     int results = binding->run(&call);
     if (results == FAILED) results = run_again(&call, binding, count);
-    collect_if_due(&call);
+    lcx_collect_if_due(&call); /* after the call, while the device is busy */
     return results;
 }
 
@@ -94,8 +93,7 @@ static int close_module(lua_State *L) {
 
 /* Opening the module again gives new functions on the same state. */
 static Module *push_module(lua_State *L) {
-    if (lua_getfield(L, LUA_REGISTRYINDEX, "luacl.module") != LUA_TNIL)
-        return lua_touserdata(L, -1);
+    if (lua_getfield(L, LUA_REGISTRYINDEX, MODULE_KEY) != LUA_TNIL) return lua_touserdata(L, -1);
     lua_pop(L, 1);
     Module *module = lua_newuserdatauv(L, sizeof *module, 0);
     *module = (Module){.collect_above = LEAST_GROWTH};
@@ -104,7 +102,7 @@ static Module *push_module(lua_State *L) {
     lua_setfield(L, -2, "__gc");
     lua_setmetatable(L, -2);
     lua_pushvalue(L, -1);
-    lua_setfield(L, LUA_REGISTRYINDEX, "luacl.module");
+    lua_setfield(L, LUA_REGISTRYINDEX, MODULE_KEY);
     return module;
 }
 
