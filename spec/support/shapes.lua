@@ -6,8 +6,8 @@
 --
 -- The shape is chosen through the environment, so a child Busted loads the same file and runs
 -- that one test. A body can therefore use anything in its file. Names are unique within a file.
+-- Under LUACL_KERNELS, as in scripts/test's pass for the GPU shape, that needs no child.
 local busted = require "busted"
-local cl = require "luacl"
 local process = require "spec.support.process"
 
 local shapes = {}
@@ -29,9 +29,9 @@ local function run_child(prefix, file, name, environment)
   end
 end
 
--- A GPU runs the GPU shape already, so there the child takes the form with no vendor's extensions.
+-- A GPU runs the GPU shape already, so the child takes the form with no vendor's extensions.
 local function run_gpu_shape(file, name)
-  run_child({}, file, name, { LUACL_KERNELS = cl.device().type == "gpu" and "portable" or "gpu" })
+  run_child({}, file, name, { LUACL_KERNELS = "portable" })
 end
 
 -- Oclgrind 21.10 lacks two things that LLVM emits: `freeze`, when it optimises, and a scope marker,
@@ -54,8 +54,10 @@ local function define(ways)
   return function(name, body)
     if chosen then return name == chosen and busted.it("#chosen " .. name, body) end
     local file = debug.getinfo(2, "S").source:sub(2)
-    if ways.here then busted.it(name, body) end
-    if ways.gpu_shape then
+    if ways.gpu_shape and os.getenv "LUACL_KERNELS" then
+      busted.it(name .. " #gpu_shape", body)
+    elseif ways.gpu_shape then
+      busted.it(name, body)
       busted.it(name .. " #gpu_shape", function() run_gpu_shape(file, name) end)
     end
     if ways.oclgrind then
@@ -64,9 +66,9 @@ local function define(ways)
   end
 end
 
-shapes.both = define { here = true, gpu_shape = true }
+shapes.both = define { gpu_shape = true }
 shapes.oclgrind = define { oclgrind = true }
-shapes.all = define { here = true, gpu_shape = true, oclgrind = true }
+shapes.all = define { gpu_shape = true, oclgrind = true }
 
 --- Each side of 2^low, 2^(low + 1), ... 2^high. Every tile's length is a power of two.
 function shapes.edges(low, high)
