@@ -27,6 +27,7 @@ typedef struct {
     Module *module;
     const char *name;
     int variant;
+    int nesting; /* of the lists of arrays that are being read */
 } Call;
 
 /* A binding returns its number of results, or this after a call to the core failed. It is run

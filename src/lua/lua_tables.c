@@ -5,18 +5,24 @@
 
 /* Tables that share their rows can claim far more elements than Lua holds. */
 #define MAX_TABLE_ELEMENTS (INT64_C(1) << 31)
+#define ENTRIES_PER_CHECK (1 << 16)
 
 typedef struct {
     const Call *call;
     Integers shape;
     lcl_kind kind; /* the widest so far */
     lcl_dtype dtype;
-    char *next; /* where the next element goes; NULL while only finding the kind */
+    char *next;       /* where the next element goes; NULL while only finding the kind */
+    uint64_t entries; /* visited so far */
 } Reader;
 
 static bool is_list(lua_State *L, int index) {
     lcl_value ignored;
     return lua_istable(L, index) && !lcx_test_complex(L, index, &ignored);
+}
+
+_Noreturn static void refuse_nesting(const Call *call) {
+    lcx_raise(call, "the table is nested more than %d deep", LCL_MAX_AXES);
 }
 
 /* Follows the first entries down. False if they lead to an array. */
@@ -26,8 +32,7 @@ static bool find_shape(Reader *reader, int index) {
     int top = lua_gettop(L);
     double size = 1;
     for (lua_pushvalue(L, index); is_list(L, -1); lua_rawgeti(L, -1, 1)) {
-        if (shape->count == LCL_MAX_AXES)
-            lcx_raise(reader->call, "the table is nested more than %d deep", LCL_MAX_AXES);
+        if (shape->count == LCL_MAX_AXES) refuse_nesting(reader->call);
         size *= (double)(shape->at[shape->count++] = (int64_t)lua_rawlen(L, -1));
     }
     if (size > (double)MAX_TABLE_ELEMENTS)
@@ -49,6 +54,8 @@ static void read_element(Reader *reader) {
 /* Reads, and pops, the value on the top of the stack. */
 static void read_level(Reader *reader, int axis) {
     lua_State *L = reader->call->L;
+    if (reader->entries++ % ENTRIES_PER_CHECK == 0 && lcl_budget_check() != LCL_OK)
+        lcx_raise_message(L, lcl_error());
     if (axis == reader->shape.count) {
         read_element(reader);
     } else {
@@ -89,7 +96,9 @@ static lcl_array *as_type(lcl_array *array, lcl_dtype dtype) {
 
 static int push_stacked(const Call *call, int index, lcl_dtype dtype) {
     int count;
-    const lcl_array **arrays = lcx_push_array_list(call, index, &count);
+    Call inner = *call;
+    if (++inner.nesting > LCL_MAX_AXES) refuse_nesting(call);
+    const lcl_array **arrays = lcx_push_array_list(&inner, index, &count);
     RETURN_ARRAY(call, as_type(lcl_stack(arrays, count, 0), dtype));
 }
 
