@@ -3,6 +3,7 @@ max_line_length = 100
 
 -- The luacl program sets this global.
 files["examples"] = { read_globals = { "cl" } }
+files["examples/filters"] = { globals = { "filter" } }
 files["scripts"] = { read_globals = { "cl" } }
 files["spec"] = { std = "+busted" }
 
@@ -16,5 +17,6 @@ files["premake5.lua"] = {
     "includedirs", "kind", "language", "linkoptions", "links", "location", "path", "project",
     "solution", "symbols", "targetdir", "targetname", "targetprefix", "workspace",
     os = { fields = { "matchfiles", "mkdir" } },
+    table = { fields = { "join" } },
   },
 }

@@ -64,6 +64,23 @@ end
 
 local system_libraries = { "OpenCL", "m", "pthread" }
 
+-- For scripts/install. The file finds its own prefix, so an installed tree can be moved.
+local function describe_package(name, description, requires, libraries)
+  generate(name .. ".pc", {
+    "prefix=${pcfiledir}/../..",
+    "Name: " .. name,
+    "Description: " .. description,
+    "Version: " .. contents("include/luacl/types.h"):match('LCL_VERSION "(.-)"'),
+    "Requires: " .. requires,
+    "Cflags: -I${prefix}/include",
+    "Libs: -L${prefix}/lib -l" .. table.concat(libraries, " -l"),
+  })
+end
+
+describe_package("luacl", "Lazy, fused array computing on OpenCL", "",
+  table.join({ "luacl" }, system_libraries))
+describe_package("luacl-lua", "luacl's module and sandbox for Lua", "luacl lua5.4", { "luacl-lua" })
+
 local function program(name, sources, uses_lua)
   project(name)
   kind "ConsoleApp"
@@ -85,7 +102,8 @@ configurations { "release", "sanitize", "races", "strict" }
 location "build/make"
 includedirs { "include", "src", "build/generated" }
 defines { "_XOPEN_SOURCE=700" }
-buildoptions { "-std=c11 -fPIC -fno-semantic-interposition -Wall -Wextra -Wshadow -Wno-missing-field-initializers" }
+buildoptions { "-std=c11 -fPIC -fno-semantic-interposition" }
+buildoptions { "-Wall -Wextra -Wshadow -Wno-missing-field-initializers" }
 if symbols then symbols "On" else flags { "Symbols" } end
 when "release"
 targetdir "build/release"

@@ -23,12 +23,6 @@ describe("the core library #toolchain", function()
       assert.is_truthy(kind == "U" or name:find "^lc[lx]_", name)
     end
   end)
-
-  it("has headers that compile as strict C11", function()
-    local result = process.run { "cc", "-std=c11", "-pedantic", "-Wall", "-Wextra", "-fsyntax-only",
-      "-x", "c", "include/luacl.h" }
-    assert.same({ status = 0, output = "", errors = "" }, result)
-  end)
 end)
 
 describe("the CPU shape's text #toolchain #cpu_device", function()

@@ -1,37 +1,9 @@
-/* Checks of the C API. It runs the one that its argument names, and prints "ok" if that holds. */
-#include <luacl.h>
+/* Checks of the C API. */
+#include "checks.h"
 
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-enum { LENGTH = 1000, THREADS = 4, ROUNDS = 200 };
-
-#define EXPECT(condition) expect(condition, #condition, __LINE__)
-
-static void expect(bool holds, const char *condition, int line) {
-    if (holds) return;
-    fprintf(stderr, "line %d: %s (latest error: %s)\n", line, condition, lcl_error());
-    abort();
-}
-
-static bool failed_with(lcl_status status, const char *text) {
-    return lcl_error_status() == status && strstr(lcl_error(), text);
-}
-
-/* 0, 1, 2, ... in device memory. */
-static lcl_array *counting(lcl_context *context, int64_t length) {
-    int64_t values[LENGTH];
-    for (int64_t n = 0; n < length; n++) values[n] = n;
-    return lcl_from_data(context, values, LCL_INT64, 1, &length);
-}
-
-static int64_t element(const lcl_array *array, int64_t index) {
-    lcl_value value = {0};
-    EXPECT(lcl_get(array, &index, &value) == LCL_OK);
-    return value.as.integer;
-}
+enum { THREADS = 4, ROUNDS = 200 };
 
 static void check_scopes(lcl_context *context) {
     lcl_scope outer = lcl_scope_begin();
@@ -159,22 +131,13 @@ static void check_threads(lcl_context *context) {
     lcl_scope_end(scope);
 }
 
-static const struct {
-    const char *name;
-    void (*run)(lcl_context *context);
-} checks[] = {{"scopes", check_scopes},           {"lifetimes", check_lifetimes},
-              {"null_arrays", check_null_arrays}, {"null_context", check_null_context},
-              {"positions", check_positions},     {"threads", check_threads}};
-
 int main(int count, char **words) {
-    lcl_context *context = lcl_context_create(NULL);
-    EXPECT(count == 2 && context);
-    for (size_t n = 0; n < sizeof checks / sizeof *checks; n++) {
-        if (strcmp(words[1], checks[n].name) != 0) continue;
-        checks[n].run(context);
-        EXPECT(lcl_device_bytes(context) == 0);
-        puts("ok");
-    }
-    lcl_context_release(context);
-    return EXIT_SUCCESS;
+    static const Check checks[] = {{"scopes", check_scopes},
+                                   {"lifetimes", check_lifetimes},
+                                   {"null_arrays", check_null_arrays},
+                                   {"null_context", check_null_context},
+                                   {"positions", check_positions},
+                                   {"threads", check_threads},
+                                   {0}};
+    return run_check(checks, count, words);
 }

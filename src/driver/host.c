@@ -93,7 +93,9 @@ static Kernel *restore(Queue *queue, Binary binary, unsigned registers) {
         free(kernel);
         return NULL;
     }
-    *(size_t(**)(void))dlsym(kernel->library, "luacl_group_id") = group_id;
+    /* Atomic for ThreadSanitizer, which doesn't see that the loader has reused an address. */
+    __atomic_store_n((size_t(**)(void))dlsym(kernel->library, "luacl_group_id"), group_id,
+                     __ATOMIC_RELAXED);
     *(void **)&kernel->entry = dlsym(kernel->library, ENTRY_NAME);
     return kernel;
 }
