@@ -1,0 +1,27 @@
+/* Names in users' text. Unlike <ctype.h>, these don't follow the locale. */
+#ifndef LCX_WORDS_H
+#define LCX_WORDS_H
+
+#include <stdbool.h>
+#include <string.h>
+
+#define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
+#define SPACES " \t\n\r\f\v"
+
+static inline bool is_digit(char character) { return character >= '0' && character <= '9'; }
+
+/* Whether the byte continues a UTF-8 character. */
+static inline bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
+
+static inline int word_length(const char *at) { return (int)strspn(at, WORD_CHARACTERS); }
+
+/* Whether the `length` bytes at `at` are all of `word`. */
+static inline bool is_word(const char *at, int length, const char *word) {
+    return strncmp(at, word, (size_t)length) == 0 && !word[length];
+}
+
+static inline bool is_identifier(const char *text) {
+    return text && *text && !is_digit(*text) && !text[word_length(text)];
+}
+
+#endif
