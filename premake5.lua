@@ -126,7 +126,7 @@ language "C"
 targetname "luacl"
 files { embed_kernels() }
 for _, folder in ipairs {
-  "base", "graph", "codegen", "driver", "runtime", "schedule", "array", "algorithm", "io",
+  "base", "graph", "codegen", "driver", "runtime", "schedule", "array", "algorithm", "custom", "io",
 } do
   files { "src/" .. folder .. "/*.c" }
 end

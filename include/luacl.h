@@ -11,6 +11,7 @@
 #include "luacl/array.h"
 #include "luacl/budget.h"
 #include "luacl/context.h"
+#include "luacl/custom.h"
 #include "luacl/elementwise.h"
 #include "luacl/group.h"
 #include "luacl/order.h"

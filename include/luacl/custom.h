@@ -46,7 +46,7 @@ lcl_function *lcl_define(const char *name, const char *const *parameters, int co
 
 typedef enum {
     LCL_ELEMENT,      /* a scalar, or one element of an array that is broadcast */
-    LCL_TABLE,        /* a pointer to a whole array's elements, in row-major order */
+    LCL_TABLE,        /* a pointer to a whole array's elements */
     LCL_WRITTEN_TABLE /* the same, which a loop may write */
 } lcl_passing;
 
@@ -54,15 +54,20 @@ typedef struct {
     const char *name;
     lcl_dtype dtype; /* an element is cast to it; a table must have it */
     lcl_passing passing;
-    /* If not 0, the table has this many axes and is used where it lies: NAME_stride0 and so on are
-     * its strides, in elements. Otherwise a strided view is copied, and copied back if written. */
-    int strided_axes;
+    /* If not 0, the table has this many axes, and the body has their NAME_length0, NAME_stride0 and
+     * so on, in elements. Otherwise the table is in row-major order. */
+    int axes;
 } lcl_parameter;
 
-/* A function with fixed types, as a compiler would generate. The body sets result0 and so on, and
- * may stop with `FAIL(n, number)`, which makes the error `failures[n]`; there "%d" stands for the
- * number. In a loop it has the int64 `row` and `column`, and `add_to_f32(&table[at], x)` and its
- * like for each type add atomically. */
+/* A function with fixed types, as a compiler would generate. The body returns its first result,
+ * and sets `*result1` and so on. It has these too:
+ *
+ *   NAME_t            the type of each parameter
+ *   row_, column_     in a loop, which turn this is, from 0
+ *   FAIL(n, number)   stops with the error `failures[n]`, in which "%d" stands for the number
+ *   WATCH(counting)   in each turn of its own loops, keeps them within a budget's time. If
+ *                     `counting`, TURNS is the count, and any element's failure stops the others
+ *   add_to_f32(at, x) in a loop, adds atomically; so do add_to_i64, add_to_u8 and the rest */
 typedef struct {
     const char *name, *preamble, *body;
     const lcl_parameter *parameters;
@@ -70,7 +75,8 @@ typedef struct {
     const char *const *failures;
     int parameter_count, result_count, failure_count;
     bool is_loop;
-    int cost; /* rough instructions, or 0 for a guess from the text */
+    bool is_plain; /* it calls none of OpenCL's functions by name, so the host builds it sooner */
+    int cost;      /* rough instructions, or 0 for a guess from the text */
 } lcl_definition;
 
 /* Makes that function, copying what it needs. The caller releases it. */
@@ -89,6 +95,8 @@ lcl_status lcl_call(const lcl_function *function, const lcl_array *const *argume
  * waits only if the function can fail; what was written before a failure stays written. */
 lcl_status lcl_loop(lcl_context *context, const lcl_function *function, int64_t rows,
                     int64_t columns, const lcl_array *const *arguments, int count);
+
+#define LCL_MAX_EXTRAS 8 /* for an operator that folds */
 
 /* A function of two elements, with the arguments for any further parameters that it has. */
 typedef struct {
@@ -158,7 +166,7 @@ const char *lcl_program_kernel(const lcl_program *program, int number);
 typedef struct {
     int dimensions;    /* 1 to 3 */
     int64_t global[3]; /* work-items */
-    int64_t group[3];  /* work-items in a group, which divide those; all 0 for the driver's choice */
+    int64_t group[3]; /* work-items in a group, which divide those; all 0 for the driver's choice */
 } lcl_range;
 
 /* Starts a kernel, after checking the arguments against its parameters. A global or constant

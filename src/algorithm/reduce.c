@@ -214,6 +214,24 @@ lcl_array *lcl_reduce(const lcl_array *array, lcl_operation operation, const lcl
         scope, folded ? lcl_apply(operation, (const lcl_array *[]){initial, folded}) : NULL);
 }
 
+static lcl_array *reduce_with(const lcl_array *array, const Axes *axes, const lcl_operator *combine,
+                              const lcl_array *initial) {
+    lcl_dtype dtype;
+    if (!array || !lcx_operator_dtype(combine, array, "reduce", &dtype)) return NULL;
+    if (axes->length == 0) return constant(array, axes, initial->scalar, dtype);
+    return lcx_combine(combine, initial,
+                       lcx_fold_with(fold(array, axes, FOLD_PLAIN, LCL_ADD, dtype), combine));
+}
+
+lcl_array *lcl_reduce_with(const lcl_array *array, const lcl_operator *combine,
+                           const lcl_array *initial, const lcl_reduce_options *options) {
+    Axes axes;
+    if (!find_axes(&axes, "reduce", array, options)) return NULL;
+    lcl_scope scope = lcl_scope_begin();
+    return lcl_scope_return(
+        scope, reduce_with(lcx_meet_initial(array, initial, "reduce"), &axes, combine, initial));
+}
+
 static lcl_array *dot(const lcl_array *a, const lcl_array *b) {
     int a_ndim = a->layout.ndim, b_ndim = b->layout.ndim, summed = b_ndim > 1 ? -2 : -1;
     if (a_ndim == 0 || b_ndim == 0) return lcl_mul(a, b);

@@ -11,30 +11,28 @@ lcl_array *lcx_scan_as(const lcl_array *array, lcl_operation operation, int axis
 }
 
 /* An exclusive scan is the inclusive one of the elements moved up by one. */
-static lcl_array *scan(const lcl_array *array, lcl_operation operation, int axis, int flags,
-                       const char *name) {
-    lcl_dtype dtype;
-    lcl_value identity;
-    if (!(array = lcx_along(array, &axis, name)) ||
-        !lcx_fold_dtype(operation, array, name, &dtype, &identity))
-        return NULL;
+static lcl_array *scan(const lcl_array *array, Folder folder, int axis, int flags) {
+    const char *name = folder.name;
+    if (!(array = lcx_along(array, &axis, name)) || !prepare_folder(&folder, array)) return NULL;
     if (flags & ~(LCL_EXCLUSIVE | LCL_REVERSE))
         return lcx_refuse("%s: unknown flags %d", name, flags);
     const Layout *shape = &array->layout;
     int64_t length = shape->shape[axis];
-    if (flags & LCL_EXCLUSIVE)
+    if (flags & LCL_EXCLUSIVE && folder.combine) array = lcl_astype(array, folder.dtype);
+    if (flags & LCL_EXCLUSIVE && array)
         array = lcx_shift(array, axis, flags & LCL_REVERSE ? 1 : -1, length, LCL_PAD_CONSTANT,
-                          identity);
-    if (!array || length <= 1) return lcl_astype(array, dtype);
-    lcl_array *result = lcx_scan_as(array, operation, axis, dtype);
+                          folder.identity);
+    if (!array || length <= 1) return lcl_astype(array, folder.dtype);
+    lcl_array *result = lcx_scan_as(array, folder.operation, axis, folder.dtype);
     if (result) result->node->backwards = flags & LCL_REVERSE;
-    return result;
+    return lcx_fold_with(result, folder.combine);
 }
 
-#define DEFINE_SCAN(name, OPERATION)                                                      \
-    lcl_array *lcl_##name(const lcl_array *array, int axis, int flags) {                  \
-        lcl_scope scope = lcl_scope_begin();                                              \
-        return lcl_scope_return(scope, scan(array, LCL_##OPERATION, axis, flags, #name)); \
+#define DEFINE_SCAN(name, OPERATION)                                                         \
+    lcl_array *lcl_##name(const lcl_array *array, int axis, int flags) {                     \
+        lcl_scope scope = lcl_scope_begin();                                                 \
+        return lcl_scope_return(scope,                                                       \
+                                scan(array, (Folder){#name, LCL_##OPERATION}, axis, flags)); \
     }
 LCL_SCANS(DEFINE_SCAN)
 
@@ -42,9 +40,21 @@ lcl_array *lcl_scan(const lcl_array *array, lcl_operation operation, const lcl_a
                     int axis, int flags) {
     lcl_scope scope = lcl_scope_begin();
     lcl_array *scanned =
-        scan(lcx_meet_initial(array, initial, "scan"), operation, axis, flags, "scan");
+        scan(lcx_meet_initial(array, initial, "scan"), (Folder){"scan", operation}, axis, flags);
     return lcl_scope_return(
         scope, scanned ? lcl_apply(operation, (const lcl_array *[]){initial, scanned}) : NULL);
+}
+
+lcl_array *lcl_scan_with(const lcl_array *array, const lcl_operator *combine,
+                         const lcl_array *initial, int axis, int flags) {
+    lcl_scope scope = lcl_scope_begin();
+    lcl_array *scanned = lcx_meet_initial(array, initial, "scan");
+    if (scanned)
+        scanned =
+            scan(scanned, (Folder){"scan", NO_OPERATION, combine, initial->scalar}, axis, flags);
+    return lcl_scope_return(scope, !scanned || flags & LCL_EXCLUSIVE
+                                       ? scanned
+                                       : lcx_combine(combine, initial, scanned));
 }
 
 lcl_array *lcl_diff(const lcl_array *array, int axis) {

@@ -4,6 +4,7 @@
 #include "luacl/context.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -63,6 +64,10 @@ lcl_status lcl_budget_check(void) {
     if (lcl_clock() < budget->deadline) return LCL_OK;
     return lcx_fail(LCL_INTERRUPTED, "timeout: the time limit of %g s has passed",
                     budget->limits.seconds);
+}
+
+double lcx_budget_seconds_left(void) {
+    return current ? current->deadline - lcl_clock() : INFINITY;
 }
 
 uint64_t lcl_budget_bytes_left(void) {

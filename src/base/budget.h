@@ -12,6 +12,9 @@ void lcx_free_charged(void *record);
 /* Fails unless there is room for `bytes` that will be given back before the call returns. */
 lcl_status lcx_budget_fits(uint64_t bytes);
 
+/* The seconds until the time is out, or INFINITY. */
+double lcx_budget_seconds_left(void);
+
 /* Counts a build, unless it is one too many. */
 lcl_status lcx_budget_count_build(void);
 

@@ -1,5 +1,6 @@
 /* A step's instructions as functions. The text is the same for both kernel shapes, whose preludes
  * give its macros their meaning. */
+#include "codegen/routines.h"
 #include "codegen/source.h"
 
 #include <inttypes.h>
@@ -17,7 +18,7 @@ static const char *const macros[] = {MACRO_CODES(MACRO_NAME)};
 
 static const char *form_name(Form form) { return form == FORM_UNIFORM ? "one" : "each"; }
 
-static void write_value(Text *text, Value value) {
+void lcx_write_value(Text *text, Value value) {
     static const char *const given[] = {"row", "column", "LANE_INDEX"};
     if (value < MAX_INSTRUCTIONS) lcx_text_add(text, "v%d", value);
     else if (value < VALUE_FIRST_PARAMETER) lcx_text_add(text, "%s", given[value - VALUE_ROW]);
@@ -78,7 +79,7 @@ static void write_call(const Writer *writer, const Instruction *instruction) {
     }
     for (int n = 0; n < instruction->input_count; n++) {
         lcx_text_add(text, ", ");
-        write_value(text, instruction->inputs[n]);
+        lcx_write_value(text, instruction->inputs[n]);
     }
     lcx_text_add(text, ")");
 }
@@ -88,19 +89,25 @@ static void write_statement(const Writer *writer, int number) {
     const Instruction *instruction = &writer->step->instructions[number];
     TypeName type = lcx_type_name(instruction->type);
     Code code = instruction->code;
+    if (code == CODE_CALL || code == CODE_MERGE) {
+        lcx_write_routine_call(text, writer->step, number);
+        return;
+    }
     if (code == CODE_YIELD || code == CODE_REPACK) {
         if (code == CODE_REPACK) lcx_text_add(text, "unpack(%s, v%d) = ", type.text, number);
         else
             lcx_text_add(text, "%s.s%d = ", writer->has_lanes ? "ITEM(out)" : "out",
                          instruction->detail);
-        write_value(text, instruction->inputs[0]);
+        lcx_write_value(text, instruction->inputs[0]);
         return;
     }
     bool scalar = instruction->type == TYPE_INDEX && instruction->form == FORM_UNIFORM;
     if (instruction->form == FORM_PACK) lcx_text_add(text, "PACK(%s) v%d = ", type.text, number);
-    else if (code < CODE_STORE_PACK || code > CODE_STORE_ADDED)
+    else if (code < CODE_STORE_PACK || code > CODE_REPORT)
         lcx_text_add(text, "%s%s v%d = ", type.text, scalar ? "" : "v", number);
-    if (code != CODE_FIELD) write_call(writer, instruction);
+    if (code == CODE_RESULT)
+        lcx_text_add(text, "v%d_%d", instruction->inputs[0], instruction->detail);
+    else if (code != CODE_FIELD) write_call(writer, instruction);
     else
         lcx_text_add(text, "%s.s%d",
                      writer->has_lanes           ? "ITEM(in)"
@@ -114,7 +121,7 @@ static void write_form(const Writer *writer, Form form) {
         const Instruction *instruction = &writer->step->instructions[n];
         if (form == FORM_PACK && instruction->code == CODE_REPACK)
             lcx_text_add(writer->text, "    PACK(%s) v%d;\n", TYPE_NAME(instruction->type), n);
-        if (instruction->form != form) continue;
+        if (instruction->form != form || instruction->code == CODE_ARGUMENT) continue;
         lcx_text_add(writer->text, "%*s", writer->has_lanes && form == FORM_VARYING ? 8 : 4, "");
         write_statement(writer, n);
         lcx_text_add(writer->text, ";\n");

@@ -12,6 +12,9 @@ char *lcx_source(const Step *step, const Tuning *tuning);
 /* Appends a function for each of the step's sections. */
 void lcx_write_sections(Text *text, const Step *step);
 
+/* Appends the name that a value has in a section. */
+void lcx_write_value(Text *text, Value value);
+
 /* A type's name in kernels, such as "f32". */
 typedef struct {
     char text[8];

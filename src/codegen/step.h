@@ -7,11 +7,13 @@
 #define LCX_STEP_H
 
 #include "graph/operation.h"
+#include "graph/routine.h"
 
 #define MAX_PARAMETERS 116 /* leaves room for a skeleton's own */
 #define MAX_INSTRUCTIONS 1024
 #define MAX_FIELDS 12
 #define MAX_SETTINGS 8
+#define MAX_ROUTINES 8
 
 typedef struct {
     const char *name;
@@ -80,7 +82,8 @@ typedef enum {
     ROW(STORE_PACK, store_pack)           \
     ROW(STORE_ALIGNED, store_aligned)     \
     ROW(STORE_EACH, store_each)           \
-    ROW(STORE_ADDED, store_added)
+    ROW(STORE_ADDED, store_added)         \
+    ROW(REPORT, report_status)
 
 #define CODE_CONSTANT(NAME, macro) CODE_##NAME,
 typedef enum {
@@ -93,7 +96,12 @@ typedef enum {
     CODE_LITERAL,   /* the inputs hold an Element, which is whole, infinite or NaN */
     CODE_FIELD,     /* field `detail` of the State given, or of the second if `operand_type` */
     CODE_YIELD,     /* gives field `detail` */
-    CODE_REPACK     /* collects its input's lanes into a pack */
+    CODE_REPACK,    /* collects its input's lanes into a pack */
+
+    CODE_ARGUMENT, /* for the next call: a value of `operand_type`, memory and an offset, or 1 */
+    CODE_CALL,     /* of routine `detail`; any inputs are the fault, its serial, and a time limit */
+    CODE_MERGE,    /* the same where its input holds, timed if `operand_type`; gives the failure */
+    CODE_RESULT    /* result `detail` of one of those */
 } Code;
 
 typedef struct {
@@ -103,6 +111,7 @@ typedef struct {
 
 typedef struct {
     const Skeleton *skeleton;
+    const Routine *routines[MAX_ROUTINES]; /* up to the first NULL */
     int32_t settings[MAX_SETTINGS];
     uint16_t group, instruction_count;
     uint32_t registers; /* the most for a work-item, where a compiler would take too many; or 0 */

@@ -5,7 +5,14 @@
 #include "array/handle.h"
 #include "luacl/custom.h"
 
-typedef enum { TOKEN_END, TOKEN_NAME, TOKEN_NUMBER, TOKEN_STRING, TOKEN_SYMBOL, TOKEN_BAD } TokenKind;
+typedef enum {
+    TOKEN_END,
+    TOKEN_NAME,
+    TOKEN_NUMBER,
+    TOKEN_STRING,
+    TOKEN_SYMBOL,
+    TOKEN_BAD
+} TokenKind;
 
 /* A piece of the text. A string's includes its quotes. */
 typedef struct {

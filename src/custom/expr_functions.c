@@ -12,8 +12,8 @@ const char *const lcx_option_names[OPTION_COUNT] = {"axis",      "keepdims", "dd
 const lcl_array *lcx_expr_array(lcl_context *context, const lcl_array *value) {
     if (!value || value->node) return value;
     lcl_dtype dtype = lcl_dtype_of(value);
-    return lcl_full(context, value->scalar, dtype == LCL_FLOAT64 ? context->default_float : dtype, 0,
-                    NULL);
+    return lcl_full(context, value->scalar, dtype == LCL_FLOAT64 ? context->default_float : dtype,
+                    0, NULL);
 }
 
 /* The commonest arithmetic on numbers, which needs no kernel. NULL for any other. */
@@ -82,7 +82,8 @@ static bool read_position(lcl_value value, const char *what, int64_t count, int6
 lcl_array *lcx_expr_index(const lcl_array *array, const lcl_array *index) {
     if (lcl_ndim(array) == 0) return lcx_refuse("only an array with an axis can be indexed");
     if (index->node)
-        return index->node->dtype == LCL_BOOL ? lcl_filter(array, index) : lcl_take(array, index, 0, 1);
+        return index->node->dtype == LCL_BOOL ? lcl_filter(array, index)
+                                              : lcl_take(array, index, 0, 1);
     int64_t position = 0;
     return read_position(index->scalar, "index", lcl_shape(array)[0], &position)
                ? lcl_select(array, 0, position)
@@ -102,7 +103,9 @@ static bool is_set(const Use *use, Option option) {
 }
 
 static lcl_reduce_options reduce_options(const Use *use) {
-    return (lcl_reduce_options){use->axis != LCL_NO_AXIS, {use->axis}, is_set(use, OPTION_KEEPDIMS),
+    return (lcl_reduce_options){use->axis != LCL_NO_AXIS,
+                                {use->axis},
+                                is_set(use, OPTION_KEEPDIMS),
                                 lcx_value_real(use->call->options[OPTION_DDOF])};
 }
 
@@ -130,7 +133,8 @@ enum { LCL_SCANS(SCAN_VARIANT) };
 #define SCAN_FUNCTION(name, OPERATION) lcl_##name,
 
 static lcl_array *scan(const Use *use) {
-    static lcl_array *(*const functions[])(const lcl_array *, int, int) = {LCL_SCANS(SCAN_FUNCTION)};
+    static lcl_array *(*const functions[])(const lcl_array *, int,
+                                           int) = {LCL_SCANS(SCAN_FUNCTION)};
     return functions[use->variant](use->array, use->axis,
                                    (is_set(use, OPTION_EXCLUSIVE) ? LCL_EXCLUSIVE : 0) |
                                        (is_set(use, OPTION_REVERSE) ? LCL_REVERSE : 0));
@@ -192,33 +196,32 @@ typedef struct {
 } Row;
 
 #define REDUCING (WITH(AXIS) | WITH(KEEPDIMS))
-#define REDUCTION_ROW(name)                                                                   \
-    {#name, reduce, 1,                                                                        \
+#define REDUCTION_ROW(name)                                                                    \
+    {#name, reduce, 1,                                                                         \
      REDUCING | (REDUCE_##name == REDUCE_var || REDUCE_##name == REDUCE_std ? WITH(DDOF) : 0), \
      REDUCE_##name},
 #define SCAN_ROW(name, OPERATION) \
     {#name, scan, 1, WITH(AXIS) | WITH(EXCLUSIVE) | WITH(REVERSE), SCAN_##name},
 
-static const Row rows[] = {
-    {"median", reduce, 1, REDUCING, REDUCE_median},
-    {"quantile", quantile, 2, REDUCING},
-    {"sort", sort, 1, WITH(AXIS) | WITH(DESCENDING), false},
-    {"argsort", sort, 1, WITH(AXIS) | WITH(DESCENDING), true},
-    {"roll", roll, 2, WITH(AXIS)},
-    {"astype", astype, 1},
-    {"expand_dims", expand_dims, 2},
-    {"diff", diff, 1, WITH(AXIS)},
-    {"flip", flip, 1, WITH(AXIS)},
-    {"squeeze", squeeze, 1, WITH(AXIS)},
-    {"flatten", flatten, 1},
-    {"transpose", transpose, 1},
-    {"unique", unique, 1},
-    {"nonzero", nonzero, 1},
-    {"dot", dot, 2},
-    {"isin", isin, 2},
-    {"take", take, 2, WITH(AXIS)},
-    {"searchsorted", search, 2},
-    LCL_REDUCTIONS(REDUCTION_ROW) LCL_SCANS(SCAN_ROW)};
+static const Row rows[] = {{"median", reduce, 1, REDUCING, REDUCE_median},
+                           {"quantile", quantile, 2, REDUCING},
+                           {"sort", sort, 1, WITH(AXIS) | WITH(DESCENDING), false},
+                           {"argsort", sort, 1, WITH(AXIS) | WITH(DESCENDING), true},
+                           {"roll", roll, 2, WITH(AXIS)},
+                           {"astype", astype, 1},
+                           {"expand_dims", expand_dims, 2},
+                           {"diff", diff, 1, WITH(AXIS)},
+                           {"flip", flip, 1, WITH(AXIS)},
+                           {"squeeze", squeeze, 1, WITH(AXIS)},
+                           {"flatten", flatten, 1},
+                           {"transpose", transpose, 1},
+                           {"unique", unique, 1},
+                           {"nonzero", nonzero, 1},
+                           {"dot", dot, 2},
+                           {"isin", isin, 2},
+                           {"take", take, 2, WITH(AXIS)},
+                           {"searchsorted", search, 2},
+                           LCL_REDUCTIONS(REDUCTION_ROW) LCL_SCANS(SCAN_ROW)};
 
 static const Row *find_row(Token name) {
     for (int n = 0; n < COUNT_OF(rows); n++)
@@ -239,8 +242,10 @@ bool lcx_expr_knows(Token name) {
 
 static bool takes(const ExprCall *call, const char *name, int values, unsigned options) {
     unsigned unknown = call->given & ~options;
-    if (unknown) return lcx_refuse("%s has no option %s", name, lcx_option_names[__builtin_ctz(unknown)]);
-    if (call->string.length && strcmp(name, "astype") != 0) return lcx_refuse("%s takes no string", name);
+    if (unknown)
+        return lcx_refuse("%s has no option %s", name, lcx_option_names[__builtin_ctz(unknown)]);
+    if (call->string.length && strcmp(name, "astype") != 0)
+        return lcx_refuse("%s takes no string", name);
     return call->count == values || lcx_refuse("%s takes %d argument%s, not %d", name, values,
                                                values == 1 ? "" : "s", call->count);
 }

@@ -1,7 +1,7 @@
 /* lcl_expr: Lua's expression grammar, by precedence climbing. Each function that gives an array
  * gives a handle of its own, which its user releases, so that a long text pins no old results. */
+#include "base/words.h"
 #include "custom/expr.h"
-#include "custom/words.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -28,13 +28,13 @@ typedef struct {
 } Operator;
 
 static const Operator operators[] = {
-    {"or", OPERATION_OR, 1, 1},   {"and", OPERATION_AND, 2, 2}, {"<", LCL_LT, 3, 3},
-    {">", LCL_GT, 3, 3},          {"<=", LCL_LE, 3, 3},         {">=", LCL_GE, 3, 3},
-    {"~=", LCL_NE, 3, 3},         {"==", LCL_EQ, 3, 3},         {"|", LCL_BIT_OR, 4, 4},
-    {"~", LCL_BIT_XOR, 5, 5},     {"&", LCL_BIT_AND, 6, 6},     {"<<", LCL_SHIFT_LEFT, 7, 7},
-    {">>", LCL_SHIFT_RIGHT, 7, 7}, {"+", LCL_ADD, 10, 10},      {"-", LCL_SUB, 10, 10},
-    {"*", LCL_MUL, 11, 11},       {"/", LCL_DIV, 11, 11},       {"//", LCL_FLOOR_DIV, 11, 11},
-    {"%", LCL_MOD, 11, 11},       {"^", LCL_POW, 14, 13}};
+    {"or", OPERATION_OR, 1, 1},    {"and", OPERATION_AND, 2, 2}, {"<", LCL_LT, 3, 3},
+    {">", LCL_GT, 3, 3},           {"<=", LCL_LE, 3, 3},         {">=", LCL_GE, 3, 3},
+    {"~=", LCL_NE, 3, 3},          {"==", LCL_EQ, 3, 3},         {"|", LCL_BIT_OR, 4, 4},
+    {"~", LCL_BIT_XOR, 5, 5},      {"&", LCL_BIT_AND, 6, 6},     {"<<", LCL_SHIFT_LEFT, 7, 7},
+    {">>", LCL_SHIFT_RIGHT, 7, 7}, {"+", LCL_ADD, 10, 10},       {"-", LCL_SUB, 10, 10},
+    {"*", LCL_MUL, 11, 11},        {"/", LCL_DIV, 11, 11},       {"//", LCL_FLOOR_DIV, 11, 11},
+    {"%", LCL_MOD, 11, 11},        {"^", LCL_POW, 14, 13}};
 
 /* Puts the token's place before the latest message, if `result` is NULL. */
 static lcl_array *locate(const Parser *parser, Token token, lcl_array *result) {
@@ -119,7 +119,8 @@ static Term combine(const Parser *parser, int operation, Term a, Term b) {
         return (Term){either ? value : NULL, either};
     }
     lcl_array *first = truth(parser, a);
-    if (operation == OPERATION_AND && is_number) return (Term){first ? another(b.value) : NULL, first};
+    if (operation == OPERATION_AND && is_number)
+        return (Term){first ? another(b.value) : NULL, first};
     return (Term){apply(parser, operation == OPERATION_AND ? LCL_BIT_AND : LCL_BIT_OR, first,
                         truth(parser, b), NULL)};
 }
@@ -156,19 +157,22 @@ static bool parse_arguments(Parser *parser, ExprCall *call) {
         return unexpected(parser, "'('");
     if (!bare && take(parser, ")")) return true;
     do {
-        if (take(parser, "{")) return parse_options(parser, call) && (bare || expect(parser, "')'"));
+        if (take(parser, "{"))
+            return parse_options(parser, call) && (bare || expect(parser, "')'"));
         if (parser->token.kind == TOKEN_STRING) {
             call->string = advance(parser);
             return bare || expect(parser, "')'");
         }
-        if (call->count == MAX_CALL_VALUES) return REFUSE(parser, parser->token, "too many arguments");
+        if (call->count == MAX_CALL_VALUES)
+            return REFUSE(parser, parser->token, "too many arguments");
         if (!(call->values[call->count++] = parse_value(parser))) return false;
     } while (take(parser, ","));
     return expect(parser, "')'");
 }
 
 /* `receiver` is the array before a colon, or NULL. */
-static lcl_array *parse_call(Parser *parser, Token name, bool from_math, const lcl_array *receiver) {
+static lcl_array *parse_call(Parser *parser, Token name, bool from_math,
+                             const lcl_array *receiver) {
     ExprCall call = {parser->context, name, from_math, {receiver}, .count = receiver != NULL};
     if (!lcx_expr_knows(name))
         return REFUSE(parser, name, "there is no function '%.*s'", TOKEN_TEXT(name));
@@ -182,7 +186,8 @@ static const lcl_named *find_value(const Parser *parser, Token name) {
 }
 
 static lcl_array *constant(const Parser *parser, Token name) {
-    if (lcx_token_is(name, "true") || lcx_token_is(name, "false")) return boolean(*name.start == 't');
+    if (lcx_token_is(name, "true") || lcx_token_is(name, "false"))
+        return boolean(*name.start == 't');
     if (lcx_token_is(name, "pi")) return lcl_real(M_PI);
     if (lcx_token_is(name, "huge") || lcx_token_is(name, "inf")) return lcl_real(INFINITY);
     if (lcx_token_is(name, "nan")) return lcl_real(NAN);
@@ -207,7 +212,8 @@ static lcl_array *parse_primary(Parser *parser) {
     if (token.kind == TOKEN_NAME) return parse_name(parser);
     if (token.kind == TOKEN_NUMBER)
         return locate(parser, token,
-                      lcx_token_number(advance(parser), &number) == LCL_OK ? lcl_scalar(number) : NULL);
+                      lcx_token_number(advance(parser), &number) == LCL_OK ? lcl_scalar(number)
+                                                                           : NULL);
     if (!take(parser, "(")) return unexpected(parser, "a value");
     lcl_array *value = parse_value(parser);
     return value && expect(parser, "')'") ? value : NULL;
@@ -241,7 +247,8 @@ static lcl_array *parse_suffixed(Parser *parser) {
 static lcl_array *unary(const Parser *parser, char symbol, Term term) {
     if (symbol == 'n') return apply(parser, LCL_BIT_NOT, truth(parser, term), NULL, NULL);
     lcl_array *value = settle(parser, term);
-    if (symbol != '#') return apply(parser, symbol == '-' ? LCL_NEG : LCL_BIT_NOT, value, NULL, NULL);
+    if (symbol != '#')
+        return apply(parser, symbol == '-' ? LCL_NEG : LCL_BIT_NOT, value, NULL, NULL);
     if (value && lcl_ndim(value) == 0) return lcx_refuse("# needs an array with an axis");
     return value ? lcl_integer(lcl_shape(value)[0]) : NULL;
 }
@@ -270,7 +277,8 @@ static Term return_term(lcl_scope scope, Term term) {
 
 static Term parse_term(Parser *parser, int priority) {
     if (++parser->depth > LCL_MAX_EXPR_DEPTH)
-        return (Term){REFUSE(parser, parser->token, "it is nested more than %d deep", LCL_MAX_EXPR_DEPTH)};
+        return (Term){
+            REFUSE(parser, parser->token, "it is nested more than %d deep", LCL_MAX_EXPR_DEPTH)};
     lcl_scope scope = lcl_scope_begin();
     Term term = return_term(scope, (Term){parse_operand(parser)});
     for (const Operator *found; term.value && (found = next_operator(parser, priority));) {

@@ -1,6 +1,6 @@
 /* The tokens of an expression. Nothing here depends on the locale. */
+#include "base/words.h"
 #include "custom/expr.h"
-#include "custom/words.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -11,7 +11,8 @@ static bool is_hexadecimal(const char *at) { return at[0] == '0' && (at[1] | 32)
 
 static const char *numeral_end(const char *at) {
     const char *exponent = is_hexadecimal(at) ? "pP" : "eE";
-    while (*(at += strspn(at, WORD_CHARACTERS ".")) && strchr("+-", *at) && strchr(exponent, at[-1]))
+    while (*(at += strspn(at, WORD_CHARACTERS ".")) && strchr("+-", *at) &&
+           strchr(exponent, at[-1]))
         at++;
     return at;
 }
@@ -22,8 +23,8 @@ static Token string_token(const char *at) {
 }
 
 Token lcx_next_token(const char *at) {
-    static const char *const pairs[] = {"//", "<<", ">>", "<=", ">=", "==", "~=",
-                                        "..", "**", "!=", "&&", "||", "--"};
+    static const char *const pairs[] = {
+        "//", "<<", ">>", "<=", ">=", "==", "~=", "..", "**", "!=", "&&", "||", "--"};
     at += strspn(at, SPACES);
     if (!*at) return (Token){TOKEN_END, at, 0};
     if (is_digit(at[at[0] == '.'])) return (Token){TOKEN_NUMBER, at, (int)(numeral_end(at) - at)};

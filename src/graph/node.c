@@ -32,6 +32,7 @@ static void detach(Operand *operand) {
 void lcx_node_read(Node *node, Node *source, const Layout *layout, lcl_dtype dtype) {
     Operand *operand = &node->operands[node->operand_count++];
     operand->layout = *layout;
+    operand->is_table = false;
     operand->dtype = dtype;
     lcx_layout_simplify(&operand->layout);
     attach(operand, source);
@@ -45,6 +46,7 @@ void lcx_node_read(Node *node, Node *source, const Layout *layout, lcl_dtype dty
 lcl_status lcx_node_add_scalar(Node *node, lcl_value value, lcl_dtype dtype) {
     Operand *operand = &node->operands[node->operand_count++];
     operand->node = NULL;
+    operand->is_table = false;
     operand->dtype = dtype;
     operand->scalar = (Element){{0}};
     return lcl_value_store(value, dtype, &operand->scalar);
@@ -64,6 +66,8 @@ void lcx_operand_redirect(Operand *operand, Node *source) {
 static void empty(Node *node) {
     while (node->operand_count > 0) detach(&node->operands[--node->operand_count]);
     if (node->result) node->result->release(node->result);
+    lcx_routine_release(node->routine);
+    node->routine = NULL;
 }
 
 void lcx_node_fill(Node *node, Result *result) {

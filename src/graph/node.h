@@ -5,6 +5,7 @@
 
 #include "graph/layout.h"
 #include "graph/operation.h"
+#include "graph/routine.h"
 #include "luacl/shape.h"
 
 /* No graph has more pending nodes than this, which bounds every recursive walk. */
@@ -22,7 +23,8 @@ typedef struct Operand {
     Node *node;
     Layout layout; /* from the reader's positions to those of `node` */
     Element scalar;
-    lcl_dtype dtype;                /* what the value is cast to */
+    lcl_dtype dtype; /* what the value is cast to */
+    bool is_table;   /* a routine reads all of it; the next operand's layout has its axes */
     struct Operand *next, **origin; /* in the list of the readers of `node` */
 } Operand;
 
@@ -36,12 +38,13 @@ typedef enum {
     NODE_SHIFT,     /* its operand moved along `axis` and extended by `border` */
     NODE_GATHER,    /* operand 0, at the positions on `axis` that operand 1 names */
     NODE_SEARCH,    /* how many of operand 0, which is sorted, go before operand 1 */
+    NODE_CALL,      /* result `result_number` of `routine`, for its operands */
     NODE_REDUCE,    /* each run of `axis.length` elements of its operand, folded */
     NODE_SCAN       /* the running fold of its operand along `axis` */
 } NodeKind;
 
 typedef enum {
-    FOLD_PLAIN,      /* with `operation` */
+    FOLD_PLAIN,      /* with `routine`, whose extras are the last operands, or else `operation` */
     FOLD_POSITION,   /* where LCL_MINIMUM or LCL_MAXIMUM is first met */
     FOLD_RESTARTING, /* a plain scan, which starts again wherever operand 1 is true */
     FOLD_SPREAD      /* the sum of squared deviations from the mean */
@@ -68,12 +71,15 @@ struct Node {
     int64_t shift;       /* added to a shift's positions; the index of a gather's first */
     lcl_pad_mode border; /* never LCL_PAD_CONSTANT */
     bool backwards;      /* a scan runs from the end, or a search goes past equal elements */
+    Routine *routine;    /* which the node holds, or NULL */
+    uint64_t call;       /* shared by the nodes of one call's results */
+    int result_number;
 
     /* Upper bounds, over this node and those beneath it. */
     int pending;
     int64_t pinned_bytes;  /* of results that it keeps alive */
     int64_t largest_input; /* elements; far below `size` in a broadcast */
-    bool checks_indices;
+    bool checks_indices;   /* or can fail in a routine */
 
     /* The scheduler's notes. */
     struct {

@@ -12,6 +12,7 @@
 typedef struct CachedKernel {
     struct CachedKernel *next;
     Kernel *kernel;
+    Routine *routines[MAX_ROUTINES]; /* held, since the key has their addresses */
     uint64_t last_use;
     size_t bytes;
     char key[];
@@ -22,6 +23,7 @@ static void evict(lcl_context *context, CachedKernel **link) {
     *link = entry->next;
     context_driver(context)->discard(entry->kernel);
     context->kernels.count--;
+    for (int n = 0; n < MAX_ROUTINES; n++) lcx_routine_release(entry->routines[n]);
     free(entry);
 }
 
@@ -78,6 +80,8 @@ static CachedKernel *add(lcl_context *context, const Step *step, CachedKernel **
     }
     if (context->kernels.count == MAX_KERNELS) evict_oldest(context);
     memcpy(entry->key, step, bytes);
+    for (int n = 0; n < MAX_ROUTINES; n++)
+        entry->routines[n] = lcx_routine_retain(step->routines[n]);
     entry->bytes = bytes;
     entry->next = *bucket;
     context->kernels.count++;

@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/integer.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 /* Moving this much takes about as long as starting a transfer does. */
@@ -78,8 +77,7 @@ lcl_status lcx_storage_write(Storage *storage, size_t offset, const void *data, 
 
 lcl_status lcx_storage_check(const Storage *storage) {
     if (!storage->fault.happened) return LCL_OK;
-    return lcx_fail(LCL_OUT_OF_RANGE, "index %" PRId64 " in an index array is out of range",
-                    storage->fault.index);
+    return lcx_routine_failure(storage->fault.happened, storage->fault.index);
 }
 
 lcl_status lcx_storage_read(Storage *storage, size_t offset, void *data, size_t bytes) {

@@ -8,9 +8,11 @@
 
 typedef struct Page Page;
 
-/* An index that was out of range when the data, or what it came from, was computed. */
+/* An index that was out of range, or a routine that failed, when the data or what it came from was
+ * computed. lcx_routine_failure reads the first two words. */
 typedef struct {
     int64_t happened, index;
+    int64_t started; /* for the kernel's own use */
 } Fault;
 
 typedef struct {

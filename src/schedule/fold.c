@@ -5,18 +5,25 @@
  *   restarting whether the scan started again, and the value
  *   spread     the count, the mean, and the sum of squared deviations (Chan, Golub and LeVeque)
  *
+ * A user's operator has no identity, and a merge has no parameters. So before its value go a status
+ * (0 for nothing yet, 1, or a failure) and the operator's extras.
+ *
  * A complex value takes two fields, so that skeletons move only real numbers. */
-#include "schedule/plan.h"
+#include "schedule/calls.h"
 
 typedef struct {
-    Value fields[MAX_FOLD_FIELDS];
+    Value fields[MAX_FIELDS];
 } State;
+
+static int status_field(const Node *node) { return node->fold == FOLD_RESTARTING; }
+
+static int extra_count(const Node *node) { return node->routine->definition.parameter_count - 2; }
 
 int lcx_fold_field_count(const Node *node) {
     return (node->fold == FOLD_PLAIN    ? 1
             : node->fold == FOLD_SPREAD ? 3
                                         : 2) +
-           is_complex(node->dtype);
+           is_complex(node->dtype) + (node->routine ? 1 + extra_count(node) : 0);
 }
 
 /* The State with its complex value whole in the last field but one. */
@@ -36,13 +43,16 @@ static State split_parts(Plan *plan, const Node *node, State state) {
 
 static lcl_dtype field_dtype(const Plan *plan, const Node *node, int field) {
     if (node->fold == FOLD_RESTARTING && field == 0) return LCL_BOOL;
+    int extra = field - status_field(node) - 1;
+    if (node->routine && extra < extra_count(node))
+        return extra < 0 ? LCL_UINT32 : node->routine->definition.parameters[2 + extra].dtype;
     return node->fold == FOLD_POSITION && field == 1 ? plan_index_dtype(plan)
                                                      : part_dtype(node->operands[0].dtype);
 }
 
 static State identity(Plan *plan, const Node *node) {
-    lcl_value values[MAX_FOLD_FIELDS] = {integer_value(0), integer_value(0), integer_value(0)};
-    if (node->fold != FOLD_SPREAD)
+    lcl_value values[MAX_FIELDS] = {{0}};
+    if (node->fold != FOLD_SPREAD && !node->routine)
         lcx_identity(node->operation, node->operands[0].dtype,
                      &values[node->fold == FOLD_RESTARTING]);
     if (node->fold == FOLD_POSITION) values[1] = lcx_dtype_greatest(plan_index_dtype(plan));
@@ -52,8 +62,20 @@ static State identity(Plan *plan, const Node *node) {
     return state;
 }
 
+static State lift_for_routine(Plan *plan, Node *node, const Index *index, Value x) {
+    State state = {{0}};
+    int field = status_field(node);
+    if (field) state.fields[0] = lcx_lower_operand(plan, &node->operands[1], index);
+    state.fields[field++] = lcx_emit_literal(plan, integer_value(1), LCL_UINT32);
+    for (; field < node->operand_count; field++)
+        state.fields[field] = lcx_emit_scalar(plan, &node->operands[field]);
+    state.fields[field] = x;
+    return state;
+}
+
 static State lift(Plan *plan, Node *node, const Index *index, const Index *position) {
     Value x = lcx_lower_operand(plan, &node->operands[0], index);
+    if (node->routine) return lift_for_routine(plan, node, index, x);
     if (node->fold == FOLD_PLAIN) return (State){{x}};
     if (node->fold == FOLD_RESTARTING)
         return (State){{lcx_lower_operand(plan, &node->operands[1], index), x}};
@@ -102,7 +124,32 @@ static State merge_restarting(Plan *plan, const Node *node, const Value *a, cons
     return (State){{restarted, OPERATE(plan, LCL_WHERE, b[0], b[1], continued)}};
 }
 
+static State merge_by_routine(Plan *plan, const Node *node, const Value *a, const Value *b) {
+    State both = {{0}};
+    int status = status_field(node), last = status + 1 + extra_count(node);
+    Value none = lcx_emit_literal(plan, integer_value(0), LCL_UINT32), before = a[status];
+    if (status) {
+        both.fields[0] = OPERATE(plan, LCL_BIT_OR, a[0], b[0]);
+        before = OPERATE(plan, LCL_WHERE, b[0], none, before);
+    }
+    Value has_b = OPERATE(plan, LCL_NE, b[status], none),
+          arguments[MAX_FIELDS] = {a[last], b[last]};
+    for (int n = status + 1; n <= last; n++)
+        both.fields[n] = OPERATE(plan, LCL_WHERE, has_b, b[n], a[n]);
+    for (int n = 0; n < extra_count(node); n++) arguments[2 + n] = b[status + 1 + n];
+    Value product = OPERATE(plan, LCL_MUL, before, b[status]);
+    Value are_sound =
+        OPERATE(plan, LCL_EQ, product, lcx_emit_literal(plan, integer_value(1), LCL_UINT32));
+    Value failure = lcx_emit_merge(plan, node->routine, arguments, are_sound);
+    Value merged = lcx_emit_result(plan, node->routine, failure, 0);
+    both.fields[last] = OPERATE(plan, LCL_WHERE, are_sound, merged, both.fields[last]);
+    both.fields[status] =
+        OPERATE(plan, LCL_MAXIMUM, failure, OPERATE(plan, LCL_MAXIMUM, before, b[status]));
+    return both;
+}
+
 static State merge(Plan *plan, const Node *node, State a, State b) {
+    if (node->routine) return merge_by_routine(plan, node, a.fields, b.fields);
     if (node->fold == FOLD_POSITION) return merge_positions(plan, node, a.fields, b.fields);
     if (node->fold == FOLD_RESTARTING) return merge_restarting(plan, node, a.fields, b.fields);
     if (node->fold == FOLD_SPREAD) return merge_spreads(plan, node, a.fields, b.fields);
@@ -110,6 +157,7 @@ static State merge(Plan *plan, const Node *node, State a, State b) {
 }
 
 static Value result(Plan *plan, const Node *node, State state) {
+    if (node->routine) lcx_emit_report(plan, node->routine, state.fields[status_field(node)]);
     return lcx_emit_cast(
         plan, state.fields[lcx_fold_field_count(node) - 1 - is_complex(node->dtype)], node->dtype);
 }

@@ -1,6 +1,6 @@
 /* Turning nodes into instructions. An index sinks through the graph to the leaves, and fusion stops
  * for the reasons in should_store. */
-#include "schedule/plan.h"
+#include "schedule/calls.h"
 
 #include <stdlib.h>
 
@@ -133,6 +133,13 @@ static Value lower_search(Plan *plan, Node *node, const Index *index) {
                 .operand_type = sorted->dtype, INPUTS(memory, length, sought));
 }
 
+static Value lower_call(Plan *plan, Node *node, const Index *index) {
+    for (const Operand *operand = node->operands; operand < node->operands + node->operand_count;
+         operand++)
+        if (operand->is_table && !operand->node->result) return need(plan, operand->node);
+    return lcx_lower_call(plan, node, index);
+}
+
 static Value compute(Plan *plan, Node *node, const Index *index) {
     switch (node->kind) {
     case NODE_POSITION: {
@@ -146,6 +153,7 @@ static Value compute(Plan *plan, Node *node, const Index *index) {
         return lcx_lower_operand(plan, &node->operands[0], &moved);
     }
     case NODE_SEARCH: return lower_search(plan, node, index);
+    case NODE_CALL: return lower_call(plan, node, index);
     case NODE_REDUCE:
     case NODE_SCAN: return lower_fold(plan, node, index);
     default: return lower_operation(plan, node, index);

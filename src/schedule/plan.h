@@ -36,6 +36,8 @@ typedef enum {
     ROLE_LENGTH,
     ROLE_MULTIPLIER,
     ROLE_SHIFT,
+    ROLE_ROUTINE,
+    ROLE_TICKS,
     ROLE_SCALAR,
     ROLE_INPUT,
     ROLE_OUTPUT,
@@ -184,8 +186,6 @@ void lcx_lower_output(Plan *plan, Node *goal, const Index *index);
 Index lcx_locate(Plan *plan, Node *node, const Index *index);
 
 /* fold.c: the States of reductions and scans */
-
-#define MAX_FOLD_FIELDS 3
 
 int lcx_fold_field_count(const Node *node);
 

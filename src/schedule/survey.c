@@ -17,11 +17,12 @@ static int own_cost(const Node *node) {
         const OperationRow *row = &lcx_operations[node->operation];
         return is_complex(node->operands[row->arity - 1].dtype) ? row->complex_cost : row->cost;
     }
+    case NODE_CALL: return node->routine->definition.cost;
     case NODE_COPY: return 0;
     case NODE_RANDOM: return 12;
     case NODE_SEARCH:
     case NODE_POISSON: return 200;
-    default: return 2;
+    default: return node->routine ? node->routine->definition.cost : 2;
     }
 }
 
@@ -54,6 +55,7 @@ static void visit(Survey *survey, Node *node) {
     int before = survey->pending++;
     int64_t cost = own_cost(node);
     survey->cost += (int)cost;
+    if (node->routine && cost >= HEAVY_COST) survey->widest = 16; /* a GPU's pack is one element */
     for (int n = 0; n < node->operand_count; n++) {
         Node *source = node->operands[n].node;
         if (!source) continue;

@@ -24,4 +24,12 @@ static inline bool is_identifier(const char *text) {
     return text && *text && !is_digit(*text) && !text[word_length(text)];
 }
 
+/* Whether `word` stands in the text, other than as part of a longer one. */
+static inline bool has_word(const char *text, const char *word) {
+    for (const char *at = text; (at = strstr(at, word)); at++)
+        if ((at == text || !strchr(WORD_CHARACTERS, at[-1])) && is_word(at, word_length(at), word))
+            return true;
+    return false;
+}
+
 #endif

@@ -1,0 +1,84 @@
+/* Calling users' routines, which take one element at a time, and stopping them. */
+
+#define FAILURE_TIME 2 /* as in routine.h */
+#define FAILURE_ENDLESS 3
+#define FAILURE_OWN 4
+
+#ifndef __OPENCL_VERSION__
+#define atomic_cmpxchg(at, expected, x) __sync_val_compare_and_swap(at, expected, x)
+#define atomic_add(at, x) __atomic_fetch_add(at, x, __ATOMIC_RELAXED)
+#define atom_cmpxchg atomic_cmpxchg
+#define atom_add atomic_add
+#endif
+
+/* A vector is indexed through a pointer, or the compiler would not vectorise the loop. */
+#ifdef LANE_NUMBERS
+#define CALL_ALL for (int lane = 0; lane < LANES; lane++)
+#define CALL_REAL for (int lane = 0; lane < count; lane++)
+#define LANE_OF(T, x) ((T *)&(x))[lane]
+#else
+#define CALL_ALL
+#define CALL_REAL if (lane < count)
+#define LANE_OF(T, x) (x)
+#endif
+
+/* One call of a routine. The kernel's `fault` is what failed, a number for the message, and when
+ * the kernel was first watched. */
+typedef struct {
+    volatile GLOBAL i64 *fault; /* or 0, in a merge */
+    u32 ticks;                  /* that the kernel may take, or 0 for no limit */
+    u32 failure;
+    i64 number, turns;
+} Progress;
+
+/* Only the first failure is kept. */
+INLINE void record_failure(GLOBAL i64 *fault, u32 serial, u32 failure, i64 number) {
+    volatile GLOBAL u32 *halves = (volatile GLOBAL u32 *)fault;
+    if (halves[0] != 0 || atomic_cmpxchg(halves, 0u, failure) != 0) return;
+    halves[1] = serial;
+    fault[1] = number;
+}
+
+/* Records the failure that a fold's status holds, if any. */
+#define report_status(T, status, fault, serial) \
+    CALL_REAL                                   \
+    if (LANE_OF(T, status) > 1) record_failure(fault, serial, LANE_OF(T, status), 0)
+
+/* The low bits of a clock whose tick is 2^20 of the device's own. Without one, a turn is taken to
+ * last 64 ns. */
+#if PTX || (defined __x86_64__ && !SIMULATED)
+INLINE u32 ticks_passed(Progress *progress) {
+#if PTX
+    u64 time;
+    __asm__ volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+#else
+    u64 time = __builtin_ia32_rdtsc();
+#endif
+    volatile GLOBAL u32 *start = (volatile GLOBAL u32 *)(progress->fault + 2);
+    u32 now = (u32)(time >> 20) | 1;
+    if (*start == 0) atomic_cmpxchg(start, 0u, now);
+    i32 passed = (i32)(now - *start);
+    return passed < 0 ? 0 : passed;
+}
+#else
+INLINE u32 ticks_passed(Progress *progress) { return (u32)(progress->turns >> 14); }
+#endif
+
+/* A loop gives up when time is out, or when another element has failed. */
+INLINE bool must_stop(Progress *progress) {
+    if (!progress->fault)
+        progress->failure = progress->ticks && progress->turns > 4096 ? FAILURE_ENDLESS : 0;
+    else if (*progress->fault || (progress->ticks && ticks_passed(progress) > progress->ticks))
+        progress->failure = FAILURE_TIME;
+    return progress->failure;
+}
+
+/* For a routine's body. */
+#define FAIL(n, x)                                                       \
+    do {                                                                 \
+        progress_->failure = FAILURE_OWN + (n), progress_->number = (x); \
+        goto stop_;                                                      \
+    } while (0)
+#define TURNS (progress_->turns)
+#define WATCH(always) \
+    if (((always) || progress_->ticks) && (++TURNS & 1023) == 32 && must_stop(progress_)) goto stop_

@@ -1,0 +1,28 @@
+/* Calls of users' routines, in a plan. */
+#ifndef LCX_CALLS_H
+#define LCX_CALLS_H
+
+#include "schedule/plan.h"
+
+/* The value of a NODE_CALL, whose tables are in memory. */
+Value lcx_lower_call(Plan *plan, Node *node, const Index *index);
+
+/* Calls a loop's routine for the section's row and column. */
+void lcx_lower_turn(Plan *plan, const Routine *routine, Operand *operands);
+
+/* Calls a fold's operator on a value for each parameter, where `guard` holds. Its failure is the
+ * value. */
+Value lcx_emit_merge(Plan *plan, const Routine *routine, const Value *values, Value guard);
+
+/* Result `number` of a call or merge of `routine`. */
+Value lcx_emit_result(Plan *plan, const Routine *routine, Value call, int number);
+
+/* Makes the kernel fail where a fold's status holds a failure of its operator. */
+void lcx_emit_report(Plan *plan, const Routine *routine, Value status);
+
+/* The fewest elements that are worth a group of their own, when each has this cost. */
+static inline int64_t plan_grain(const Plan *plan, int64_t cost) {
+    return larger(plan->tuning->grain / power_of_two_down(8 * cost / HEAVY_COST), CPU_LANES);
+}
+
+#endif
