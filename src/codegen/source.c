@@ -77,9 +77,11 @@ static void write_complex_types(Text *text, unsigned types, const Tuning *tuning
 }
 
 static void write_prelude(Text *text, const Step *step, const Tuning *tuning) {
-    lcx_text_add(text, "%s%s%s%s%s", tuning->gpu_shape ? "" : lcx_plain_c_cl, lcx_types_cl,
-                 tuning->gpu_shape ? lcx_values_gpu_cl : lcx_values_cpu_cl, lcx_operations_cl,
-                 lcx_indices_cl);
+    if (tuning->gpu_shape) lcx_text_add(text, "%s%s", lcx_types_cl, lcx_values_gpu_cl);
+    else
+        lcx_text_add(text, "%s%s%s%s", lcx_plain_c_cl, lcx_types_cl, lcx_values_cpu_cl,
+                     lcx_math_cpu_cl);
+    lcx_text_add(text, "%s%s", lcx_operations_cl, lcx_indices_cl);
     if (uses_random(step)) lcx_text_add(text, "%s", lcx_random_cl);
     if (uses_codes(step, CODE_SEARCH_LEFT, CODE_SEARCH_RIGHT))
         lcx_text_add(text, "%s", lcx_search_cl);

@@ -47,19 +47,6 @@ EVERY_TYPE(DEFINE_VALUE)
         lanes;                                                               \
     })
 
-/* In PoCL 3.1 one odd lane spoils the others in a vector's fmod and double pow, as does a huge
- * angle in its float sin, cos and tan. Those lanes are computed alone. */
-#define LONE_MATH2(T, name, a, b) BY_LANE(T, SCALAR_MATH(T, name)(IN_LANE(a), IN_LANE(b)))
-#define IS_HUGE(T, a) (MATH1(T, fabs, a) >= SPLAT(T, 0x1p22f))
-#define PERIODIC(T, name, a)                                                                     \
-    ({                                                                                           \
-        VALUE(T) tame = CHOOSE(T, IS_HUGE(T, a), SPLAT(T, 0), a), result = MATH1(T, name, tame); \
-        if (__builtin_expect(ANY(T, IS_HUGE(T, a)), 0))                                          \
-            ROLLED for (int lane = 0; lane < LANES; lane++) if (IN_LANE(tame) != IN_LANE(a))     \
-                IN_LANE(result) = SCALAR_MATH(T, name)(IN_LANE(a));                              \
-        result;                                                                                  \
-    })
-
 INLINE bool any_lane(i8v test) {
     union {
         i8v lanes;
