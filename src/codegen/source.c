@@ -79,10 +79,12 @@ static void write_complex_types(Text *text, unsigned types, const Tuning *tuning
 static void write_prelude(Text *text, const Step *step, const Tuning *tuning) {
     if (tuning->gpu_shape) lcx_text_add(text, "%s%s", lcx_types_cl, lcx_values_gpu_cl);
     else
-        lcx_text_add(text, "%s%s%s%s", lcx_plain_c_cl, lcx_types_cl, lcx_values_cpu_cl,
-                     lcx_math_cpu_cl);
+        lcx_text_add(text, "%s%s%s%s%s", lcx_plain_c_cl, lcx_plain_math_cl, lcx_types_cl,
+                     lcx_values_cpu_cl, lcx_math_cpu_cl);
     lcx_text_add(text, "%s%s", lcx_operations_cl, lcx_indices_cl);
-    if (uses_random(step)) lcx_text_add(text, "%s", lcx_random_cl);
+    if (uses_random(step))
+        lcx_text_add(text, "%s%s", lcx_random_cl,
+                     tuning->gpu_shape ? lcx_random_gpu_cl : lcx_random_cpu_cl);
     if (uses_codes(step, CODE_SEARCH_LEFT, CODE_SEARCH_RIGHT))
         lcx_text_add(text, "%s", lcx_search_cl);
     if (uses_codes(step, CODE_STORE_ADDED, CODE_STORE_ADDED))

@@ -1,29 +1,86 @@
-/* The functions of floats that a CPU doesn't take from its library as they are. */
+/* The operations that a CPU doesn't take from its compiler or its library as they are. */
 
-/* In PoCL 3.1 one odd lane spoils the others in a vector's fmod and double pow, as does a huge
- * angle in its float tan. Those lanes are computed alone. */
+/* Replaces each lane of `x` with an expression of `lanes.each[lane]`. The code is slow but short.
+ */
+#define RARELY_BY_LANE(T, x, expression)                                                 \
+    ({                                                                                   \
+        union {                                                                          \
+            VALUE(T) all;                                                                \
+            T each[LANES];                                                               \
+        } lanes = {x};                                                                   \
+        ROLLED for (int lane = 0; lane < LANES; lane++) lanes.each[lane] = (expression); \
+        lanes.all;                                                                       \
+    })
+
+/* Division. No processor has it for vectors of integers, so those that are small enough are divided
+ * as floats. The slight excess outweighs the roundings, and is too little to reach the next whole
+ * number. The first step leaves a loop whose divisor is fixed. */
+
+#define QUOTIENT(T, a, b) \
+    (BITS(T) <= 16 ? DIVIDED_AS(f32, T, a, b, 0x1.00001p0f) : WIDE_QUOTIENT(T, a, b))
+#define DIVIDED_AS(F, T, a, b, excess) \
+    CONVERT(T, CONVERT(F, a) * (SPLAT(F, excess) / CONVERT(F, b)))
+#define REMAINDER(T, a, b) integer_sub(T, a, integer_mul(T, QUOTIENT(T, a, b), b))
+
+#if !defined(__OPENCL_VERSION__) || (defined(cl_khr_fp64) && !FAST_MATH)
+DEFINE_VALUE(double)
+#define double_TRAITS f64_TRAITS
+#define EXCESS 0x1.0000000000004p0
+#define BIASED(T, x) (CONVERT(u64, x) + (LEAST(T) ? 1ul << 47 : 0))
+#define WIDE_QUOTIENT(T, a, b)                            \
+    (BITS(T) == 32 ? DIVIDED_AS(double, T, a, b, EXCESS)  \
+     : ANY(u64, (BIASED(T, a) | BIASED(T, b)) >> 48 != 0) \
+         ? (a) / (b)                                      \
+         : CONVERT(T, small_quotient(CONVERT(i64, a), CONVERT(i64, b))))
+
+/* Few processors convert 64-bit lanes, but the low bits of 1.5 * 2^52 + n are those of n. */
+INLINE i64v small_quotient(i64v a, i64v b) {
+    const i64 bias = 0x4338000000000000;
+    doublev top = REINTERPRET(double, i64, a + bias) - 0x1.8p52;
+    doublev ratio = top * (EXCESS / (REINTERPRET(double, i64, b + bias) - 0x1.8p52));
+    ratio -= MATH2(double, copysign, SPLAT(double, 0.5), ratio);
+    return REINTERPRET(i64, double, ratio + 0x1.8p52) - bias;
+}
+#else
+#define WIDE_QUOTIENT(T, a, b) ((a) / (b))
+#endif
+
+/* A quotient that is rounded up to a whole number shows as a negative rest, which is exact too. */
+#define DEFINE_REMAINDER(T)                                                                        \
+    INLINE VALUE(T) remainder_##T(VALUE(T) a, VALUE(T) b) {                                        \
+        VALUE(T) size = MATH1(T, fabs, a), unit = MATH1(T, fabs, b);                               \
+        VALUE(T) times = MATH1(T, trunc, size / unit), rest = MATH3(T, fma, -times, unit, size);   \
+        rest += CHOOSE(T, rest < SPLAT(T, 0), unit, SPLAT(T, 0));                                  \
+        if (__builtin_expect(ANY(T, ~((times < SPLAT(T, WHOLE_##T)) & (rest < unit))), 0))         \
+            rest = RARELY_BY_LANE(T, size, SCALAR_MATH(T, fmod)(lanes.each[lane], IN_LANE(unit))); \
+        return MATH2(T, copysign, rest, a);                                                        \
+    }
+#define FLOAT_REMAINDER(T, a, b) JOIN(remainder_, T)(a, b)
+#define WHOLE_f32 0x1p23f
+#define WHOLE_f64 0x1p52f
+EACH_FLOAT(DEFINE_REMAINDER)
+
+/* In PoCL 3.1 one odd lane spoils the others in a vector's double pow, as does a huge angle in its
+ * float tan. */
 #ifdef __OPENCL_VERSION__
 #define LONE_MATH2(T, name, a, b) BY_LANE(T, SCALAR_MATH(T, name)(IN_LANE(a), IN_LANE(b)))
 #else
 #define LONE_MATH2 MATH2
 #endif
 
+/* Angles */
+
 #define IS_HUGE(angle) (MATH1(f32, fabs, angle) >= SPLAT(f32, 0x1p20f))
-#define PERIODIC(T, name, a) JOIN(PERIODIC_, T)(name, a)
-#define PERIODIC_f64(name, a) MATH1(f64, name, a)
-#define PERIODIC_f32(name, a)                                                  \
-    ({                                                                         \
-        f32v angle = a, result = tame_##name(angle);                           \
-        if (__builtin_expect(ANY(f32, IS_HUGE(angle)), 0)) {                   \
-            union {                                                            \
-                f32v all;                                                      \
-                f32 each[LANES];                                               \
-            } alone = {angle};                                                 \
-            ROLLED for (int lane = 0; lane < LANES; lane++) alone.each[lane] = \
-                SCALAR_MATH(f32, name)(alone.each[lane]);                      \
-            result = CHOOSE(f32, IS_HUGE(angle), alone.all, result);           \
-        }                                                                      \
-        result;                                                                \
+#define PERIODIC(T, name, a) JOIN(PERIODIC_, T)(name, tame_##name, a)
+#define PERIODIC_f64(name, tame, a) MATH1(f64, name, a)
+#define PERIODIC_f32(name, tame, a)                                                              \
+    ({                                                                                           \
+        f32v angle_ = a, result_ = tame(angle_);                                                 \
+        if (__builtin_expect(ANY(f32, IS_HUGE(angle_)), 0))                                      \
+            result_ = CHOOSE(                                                                    \
+                f32, IS_HUGE(angle_),                                                            \
+                RARELY_BY_LANE(f32, angle_, SCALAR_MATH(f32, name)(lanes.each[lane])), result_); \
+        result_;                                                                                 \
     })
 #define tame_sin(angle) sine_f32(angle, 0)
 #define tame_cos(angle) sine_f32(angle, 1)
@@ -49,7 +106,8 @@ INLINE f32v sine_f32(f32v angle, u32 quarters) {
     f32v even = quadratic_f32(square, 0x1.555548p-5f, -0x1.6c0b62p-10f, 0x1.99afa6p-16f);
     odd = fma_f32(odd, square * x, x);
     even = fma_f32(fma_f32(even, square, SPLAT(f32, -0.5f)), square, SPLAT(f32, 1));
-    u32v quadrant = (u32v)rounded + quarters;
-    u32v sign = (quadrant << 30 ^ (quarters ? SPLAT(u32, 0) : (u32v)angle)) & 0x80000000u;
-    return (f32v)((u32v)CHOOSE(f32, (i32v)(quadrant << 31) < 0, even, odd) ^ sign);
+    u32v quadrant = REINTERPRET(u32, f32, rounded) + quarters;
+    f32v value = CHOOSE(f32, CONVERT(i32, quadrant << 31) < 0, even, odd);
+    u32v sign = quadrant << 30 ^ (quarters ? SPLAT(u32, 0) : REINTERPRET(u32, f32, angle));
+    return REINTERPRET(f32, u32, REINTERPRET(u32, f32, value) ^ (sign & 0x80000000u));
 }

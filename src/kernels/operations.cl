@@ -12,7 +12,7 @@
 #define integer_mul(T, a, b) WRAPPING(T, a, *, b)
 #define integer_floor_div(T, a, b) floor_div_##T(a, b)
 #define integer_mod(T, a, b) mod_##T(a, b)
-#define integer_fmod(T, a, b) ((a) % divisor_##T(b))
+#define integer_fmod(T, a, b) remainder_##T(a, divisor_##T(b))
 #define integer_neg(T, a) integer_sub(T, ZERO(T), a)
 #define integer_bit_and(T, a, b) ((a) & (b))
 #define integer_bit_or(T, a, b) ((a) | (b))
@@ -39,26 +39,29 @@
 #define integer_imag(T, a) ZERO(T)
 #define integer_conj(T, a) (a)
 
-#define DEFINE_INTEGER_OPERATIONS(T)                                                              \
-    /* Dividing by 0 or -1 can trap, so 1 stands in for them. */                                  \
-    INLINE VALUE(T) divisor_##T(VALUE(T) b) {                                                     \
-        return CHOOSE(T, (b == ZERO(T)) | ((b < ZERO(T)) & (b == SPLAT(T, -1))), ONE(T), b);      \
-    }                                                                                             \
-    INLINE VALUE(T) floor_div_##T(VALUE(T) a, VALUE(T) b) {                                       \
-        VALUE(T) divisor = divisor_##T(b), quotient = a / divisor, rest = a - quotient * divisor; \
-        quotient -= CHOOSE(T, (rest != ZERO(T)) & ((rest ^ b) < ZERO(T)), ONE(T), ZERO(T));       \
-        return CHOOSE(T, divisor == b, quotient, integer_mul(T, a, b));                           \
-    }                                                                                             \
-    INLINE VALUE(T) mod_##T(VALUE(T) a, VALUE(T) b) {                                             \
-        VALUE(T) rest = integer_fmod(T, a, b);                                                    \
-        return rest + CHOOSE(T, (rest != ZERO(T)) & ((rest ^ b) < ZERO(T)), b, ZERO(T));          \
-    }                                                                                             \
-    INLINE VALUE(T) mul_high_##T(VALUE(T) a, VALUE(T) b) {                                        \
-        u64v wide_a = CONVERT(u64, a), wide_b = CONVERT(u64, b);                                  \
-        if (BITS(T) < 64) return CONVERT(T, wide_a * wide_b >> BITS(T) % 64);                     \
-        return CONVERT(T, high_u64(wide_a, wide_b) -                                              \
-                              CONVERT(u64, CHOOSE(T, a < ZERO(T), b, ZERO(T))) -                  \
-                              CONVERT(u64, CHOOSE(T, b < ZERO(T), a, ZERO(T))));                  \
+#define DEFINE_INTEGER_OPERATIONS(T)                                                         \
+    /* Dividing by 0 or -1 can trap, so 1 stands in for them. */                             \
+    INLINE VALUE(T) divisor_##T(VALUE(T) b) {                                                \
+        return CHOOSE(T, (b == ZERO(T)) | ((b < ZERO(T)) & (b == SPLAT(T, -1))), ONE(T), b); \
+    }                                                                                        \
+    INLINE VALUE(T) remainder_##T(VALUE(T) a, VALUE(T) b) { return REMAINDER(T, a, b); }     \
+    INLINE VALUE(T) floor_div_##T(VALUE(T) a, VALUE(T) b) {                                  \
+        VALUE(T)                                                                             \
+        divisor = divisor_##T(b), quotient = QUOTIENT(T, a, divisor),                        \
+        rest = a - quotient * divisor;                                                       \
+        quotient -= CHOOSE(T, (rest != ZERO(T)) & ((rest ^ b) < ZERO(T)), ONE(T), ZERO(T));  \
+        return CHOOSE(T, divisor == b, quotient, integer_mul(T, a, b));                      \
+    }                                                                                        \
+    INLINE VALUE(T) mod_##T(VALUE(T) a, VALUE(T) b) {                                        \
+        VALUE(T) rest = integer_fmod(T, a, b);                                               \
+        return rest + CHOOSE(T, (rest != ZERO(T)) & ((rest ^ b) < ZERO(T)), b, ZERO(T));     \
+    }                                                                                        \
+    INLINE VALUE(T) mul_high_##T(VALUE(T) a, VALUE(T) b) {                                   \
+        u64v wide_a = CONVERT(u64, a), wide_b = CONVERT(u64, b);                             \
+        if (BITS(T) < 64) return CONVERT(T, wide_a * wide_b >> BITS(T) % 64);                \
+        return CONVERT(T, high_u64(wide_a, wide_b) -                                         \
+                              CONVERT(u64, CHOOSE(T, a < ZERO(T), b, ZERO(T))) -             \
+                              CONVERT(u64, CHOOSE(T, b < ZERO(T), a, ZERO(T))));             \
     }
 EACH_INTEGER(DEFINE_INTEGER_OPERATIONS)
 
@@ -68,7 +71,7 @@ EACH_INTEGER(DEFINE_INTEGER_OPERATIONS)
 #define float_div(T, a, b) ((a) / (b))
 #define float_floor_div(T, a, b) floor_div_##T(a, b)
 #define float_mod(T, a, b) mod_##T(a, b)
-#define float_fmod(T, a, b) LONE_MATH2(T, fmod, a, b)
+#define float_fmod(T, a, b) FLOAT_REMAINDER(T, a, b)
 #define float_pow(T, a, b) (BITS(T) == 64 ? LONE_MATH2(T, pow, a, b) : MATH2(T, pow, a, b))
 #define float_sin(T, a) PERIODIC(T, sin, a)
 #define float_cos(T, a) PERIODIC(T, cos, a)

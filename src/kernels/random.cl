@@ -1,23 +1,26 @@
 /* Philox4x32-10. Element n of a stream is word n, or pair of words n, of the blocks that the
  * counters (0, stream), (1, stream), ... give, however the elements are asked for. */
 
-typedef struct {
-    u32 a, b, c, d;
-} Block;
-
-INLINE Block philox(u64 key, u64 stream, u64 counter) {
-    Block x = {(u32)counter, (u32)(counter >> 32), (u32)stream, (u32)(stream >> 32)};
-    u32 low = (u32)key, high = (u32)(key >> 32);
-    UNROLLED(pass, 10) {
-        u64 first = (u64)x.a * 0xd2511f53u, second = (u64)x.c * 0xcd9e8d57u;
-        Block next = {(u32)(second >> 32) ^ x.b ^ low, (u32)second, (u32)(first >> 32) ^ x.d ^ high,
-                      (u32)first};
-        x = next;
-        low += 0x9e3779b9u;
-        high += 0xbb67ae85u;
+/* A Word's low 32 bits are what counts. A Wide holds the product of two. */
+#define DEFINE_PHILOX(philox, Block, Word, Wide)                                              \
+    typedef struct {                                                                          \
+        Word a, b, c, d;                                                                      \
+    } Block;                                                                                  \
+    INLINE Block philox(u64 key, Wide stream, Wide counter) {                                 \
+        Block x = {(Word)counter, (Word)(counter >> 32), (Word)stream, (Word)(stream >> 32)}; \
+        u32 low = (u32)key, high = (u32)(key >> 32);                                          \
+        UNROLLED(pass, 10) {                                                                  \
+            Wide first = LOW_WORD(x.a) * 0xd2511f53u, second = LOW_WORD(x.c) * 0xcd9e8d57u;   \
+            Block next = {(Word)(second >> 32) ^ x.b ^ low, (Word)second,                     \
+                          (Word)(first >> 32) ^ x.d ^ high, (Word)first};                     \
+            x = next;                                                                         \
+            low += 0x9e3779b9u;                                                               \
+            high += 0xbb67ae85u;                                                              \
+        }                                                                                     \
+        return x;                                                                             \
     }
-    return x;
-}
+#define LOW_WORD(x) ((x)&0xfffffffful)
+DEFINE_PHILOX(philox, Block, u32, u64)
 
 INLINE u32 part_u32(Block x, ix n) { return n & 2 ? (n & 1 ? x.d : x.c) : (n & 1 ? x.b : x.a); }
 
@@ -26,24 +29,7 @@ INLINE u64 part_u64(Block x, ix n) { return n & 1 ? (u64)x.d << 32 | x.c : (u64)
 #define PER_BLOCK(T) (16 / (int)sizeof(T))
 #define random_at(T, key, stream, n) part_##T(philox(key, stream, (n) / PER_BLOCK(T)), n)
 #define random_one(T, key, stream, index) SPLAT(T, random_at(T, key, stream, index))
-#define random_each(T, key, stream, index) BY_LANE(T, random_at(T, key, stream, IN_LANE(index)))
 #define random_pack(T, key, stream, index) random_pack_##T(key, stream, index, count)
-
-/* `first` starts a block, and a pack is a whole number of them. */
-#define DEFINE_RANDOM_PACK(T)                                                                    \
-    INLINE PACK(T) random_pack_##T(u64 key, u64 stream, ix first, int count) {                   \
-        PACK(T) pack;                                                                            \
-        UNROLLED(block, LANES / PER_BLOCK(T)) {                                                  \
-            Block x = philox(key, stream, first / PER_BLOCK(T) + block);                         \
-            UNROLLED(n, PER_BLOCK(T)) PACK_LANE(pack, block *PER_BLOCK(T) + n) = part_##T(x, n); \
-        }                                                                                        \
-        if (count < LANES)                                                                       \
-            UNROLLED(n, LANES - 1)                                                               \
-                if (n + 1 >= count) PACK_LANE(pack, n + 1) = PACK_LANE(pack, n);                 \
-        return pack;                                                                             \
-    }
-DEFINE_RANDOM_PACK(u32)
-DEFINE_RANDOM_PACK(u64)
 
 #if USES_DOUBLES
 typedef f64 real;

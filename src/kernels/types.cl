@@ -26,7 +26,11 @@
 #else
 #define INLINE static inline __attribute__((always_inline))
 #endif
+#if defined(__OPENCL_VERSION__) || defined(__clang__)
 #define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
+#else
+#define UNROLLED(i, count) _Pragma("GCC unroll 16") for (int i = 0; i < (count); i++)
+#endif
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 #define VALUE(T) JOIN(T, v)

@@ -94,6 +94,8 @@ INLINE u64v high_u64(u64v a, u64v b) {
     }                                                                                         \
     INLINE void store_each_##T(GLOBAL T *data, ixv index, VALUE(T) x, int count) {            \
         if (count == LANES && ADJACENT(index)) store_pack_##T(data + FIRST(index), x, LANES); \
+        else if (count == LANES)                                                              \
+            UNROLLED(lane, LANES) data[index[lane]] = x[lane];                                \
         else ROLLED for (int lane = 0; lane < count; lane++) data[index[lane]] = x[lane];     \
     }
 #define ROLLED _Pragma("nounroll")
@@ -107,7 +109,8 @@ EACH_FLOAT(DEFINE_MEMORY)
 #define store_pack(T, data, index, pack) store_pack_##T((data) + (index), pack, count)
 #define store_each(T, data, index, x) store_each_##T(data, index, x, count)
 #define store_added(T, data, index, x) \
-    for (int lane = 0; lane < count; lane++) add_to_##T((data) + (index)[lane], (x)[lane])
+    UNROLLED(lane, LANES)              \
+        if (lane < count) add_to_##T((data) + (index)[lane], (x)[lane])
 
 /* Only the last pack of a run is ever short. */
 INLINE int lanes_before(ix end, ix at) { return (int)lesser(end - at, LANES); }

@@ -22,6 +22,9 @@ EVERY_TYPE(DEFINE_VALUE)
 #define MATH1(T, name, a) name(a)
 #define MATH2(T, name, a, b) name(a, b)
 #define MATH3(T, name, a, b, c) name(a, b, c)
+#define QUOTIENT(T, a, b) ((a) / (b))
+#define REMAINDER(T, a, b) ((a) % (b))
+#define FLOAT_REMAINDER(T, a, b) fmod(a, b)
 #define LONE_MATH2 MATH2
 #define PERIODIC MATH1
 #define BY_LANE(T, expression) (expression)
