@@ -17,7 +17,8 @@ static const lcl_reduce_options down_columns = {.axis_count = 1};
 /* A CPU's work-items each fill a row of counters, so they are few where the rows are long. */
 static lcl_array *count_part(const lcl_array *line, int64_t bins, const lcl_array *edges) {
     const Tuning *tuning = &line->context->tuning;
-    int64_t size = lcl_size(line), most_slots = power_of_two_down(tuning->local_bytes / 4);
+    int64_t size = lcl_size(line);
+    int64_t most_slots = power_of_two_down(tuning->local_bytes / 4 - 1); /* and an unused owner */
     bool shared = tuning->gpu_shape && bins + 1 > most_slots;
     int64_t slots = !tuning->gpu_shape ? 0 : shared ? 2048 : bins < 2048 ? 2048 : most_slots;
     int64_t fewest = larger(tuning->grain, 4 * (tuning->gpu_shape ? slots : bins));
