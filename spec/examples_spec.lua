@@ -67,6 +67,24 @@ describe("the examples", function()
     check.same(centres, { { -4, -4 }, { -3, 5 }, { 4, -2 }, { 6, 6 } }, 0.02)
   end)
 
+  it("group_by.lua ranks the cities, whose amounts are exponential", function()
+    local output, sales, cities = run("group_by", 40000), 0, {}
+    for city, count, rest in output:gmatch "\n(%a+) +(%d+)([^\n]+)" do
+      local total, mean, median, greatest = table.unpack(numbers(rest))
+      local scale = 40 - 10 * #cities
+      check.same({ total / count, mean, median / math.log(2) }, { scale, scale, scale }, 0.05)
+      check.at_most(5 * scale, greatest)
+      cities[#cities + 1], sales = city, sales + count
+    end
+    assert.same({ { "Suva", "Pune", "Oslo", "Lima" }, 40000 }, { cities, sales })
+  end)
+
+  it("conjugate_gradient.lua recovers the solution", function()
+    local output = run("conjugate_gradient", 20)
+    check.mentions(output, ("400 unknowns, %d entries"):format(5 * 400 - 4 * 20))
+    check.at_most(numbers(output)[1], 1e-4)
+  end)
+
   it("option_pricing.lua agrees with the formula", function()
     local european, margin, formula, asian = table.unpack(numbers(run "option_pricing"))
     assert.equal(8.021, formula)
