@@ -83,7 +83,8 @@ static lcl_status sort_rows_on_chip(Sorter *sorter) {
     int64_t length = sorter->task->length, rows = lcl_size(sorter->task->keys) / length;
     Pass pass = lcx_sort_pass(sorter, &leaf_skeleton, true);
     if (!tuning->gpu_shape) {
-        pass.groups = divide_up(rows, divide_up(sorter->unroll, length));
+        int64_t each = divide_up(sorter->unroll, length);
+        pass.groups = divide_up(rows, each < CPU_LANES ? each : each / CPU_LANES * CPU_LANES);
     } else if (length <= smaller(SHORT_ROW, tuning->group)) {
         pass.skeleton = &short_skeleton;
         pass.group = tuning->group;

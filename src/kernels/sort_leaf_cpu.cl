@@ -4,7 +4,8 @@
 
 #define MAX_DIGIT_BITS 12
 #define SHORT_RUN 24
-#define MAX_DEPTH 8 /* each takes at least 10 bits */
+#define NETWORK_LENGTH 256 /* of the longest row for `sort_in_lanes` */
+#define MAX_DEPTH 8        /* each takes at least 10 bits */
 
 /* Keys up to `end` that are in order of (order - least) >> shift, and are finished up to `next`. */
 typedef struct {
@@ -105,15 +106,43 @@ INLINE void load_rows(PARAMETERS, Buffers own, Key flip, u32 first, u32 end, u32
     }
 }
 
-/* A work-item takes one of a list of leaves, or rows that add up to UNROLL keys. */
+/* Sorts LANES rows at once, one in each lane, by Batcher's merge exchange. */
+INLINE void sort_in_lanes(GLOBAL Key *keys, u32 length) {
+    VALUE(Key) columns[NETWORK_LENGTH];
+    for (u32 n = 0; n < length; n++)
+        UNROLLED(lane, LANES) columns[n][lane] = keys[lane * length + n];
+    u32 widest = 1 << bit_length(length - 1) >> 1;
+    for (u32 bit = widest; bit > 0; bit /= 2)
+        for (u32 span = widest, gap = bit, side = 0; gap > 0;
+             gap = span - bit, span /= 2, side = bit)
+            for (u32 n = side; n + gap < length; n = ((n | bit) + 1 & ~bit) | side) {
+                VALUE(Key) a = columns[n], b = columns[n + gap];
+                columns[n] = integer_minimum(Key, a, b);
+                columns[n + gap] = integer_maximum(Key, a, b);
+            }
+    for (u32 n = 0; n < length; n++)
+        UNROLLED(lane, LANES) keys[lane * length + n] = columns[n][lane];
+}
+
+/* Rows that add up to UNROLL keys, and fill whole packs if they are many. The host has the same. */
+INLINE u32 rows_each(u32 length) {
+    u32 rows = (UNROLL + length - 1) / length;
+    return rows < LANES ? rows : rows / LANES * LANES;
+}
+
+/* A work-item takes one of a list of leaves, or some rows. */
 KERNEL sort_leaves(LEAF_PARAMETERS) {
     Buffers own = {from_keys, from_payloads}, spare = {spare_keys, spare_payloads};
-    u32 each = FUSED ? (UNROLL + length - 1) / length : 1, top = GROUP_ID * each,
+    u32 each = FUSED ? rows_each(length) : 1, top = GROUP_ID * each,
         bottom = lesser(top + each, leaf_count);
     if (FUSED) load_rows(ARGUMENTS, own, (Key)flip, top * length, bottom * length, length);
+    u32 sorted = top;
+    if (FUSED && !STABLE && length <= NETWORK_LENGTH)
+        for (; sorted + LANES <= bottom; sorted += LANES)
+            sort_in_lanes(own.keys + sorted * length, length);
     for (u32 number = top; number < bottom; number++) {
         Leaf leaf = FUSED ? (Leaf){number * length, length} : leaves[number];
-        sort_leaf(own, spare, leaf.start, leaf.start + leaf.size);
+        if (number >= sorted) sort_leaf(own, spare, leaf.start, leaf.start + leaf.size);
         for (u32 at = leaf.start; at < leaf.start + leaf.size; at++)
             deliver(LEAF_SINK, at, own.keys[at], STABLE ? own.payloads[at] : 0);
     }
