@@ -13,7 +13,7 @@ static const char usage[] =
     "  -e CODE        run CODE\n"
     "  -              run standard input\n"
     "  --             stop reading options\n"
-    "  --device NAME  use this device: gpu, cpu, an index or part of a name\n"
+    "  --device NAME  use this device: gpu, cpu, host, an index or part of a name\n"
     "  --devices      list the devices\n"
     "  --sandbox      allow no files, processes or raw kernels, and limit time and memory\n"
     "  --timeout N    stop after N seconds (in the sandbox, 10 by default)\n"
@@ -33,12 +33,23 @@ static bool is(const char *word, const char *option) { return strcmp(word, optio
 static int list_devices(void) {
     lcl_device_info devices[64];
     int count = lcl_devices(devices, 64);
-    if (count == 0) fprintf(stderr, "luacl: %s\n", lcl_error());
     for (const lcl_device_info *device = devices; device < devices + count; device++)
         printf("%d: %s (%s, %s, %d compute units, %.1f GiB%s)\n", device->index, device->name,
                device->type, device->platform, device->compute_units,
                (double)device->memory / (1 << 30), device->fp64 ? "" : ", no float64");
-    return count ? EXIT_SUCCESS : EXIT_FAILURE;
+    return EXIT_SUCCESS;
+}
+
+/* The host's is the only device, and nobody asked for it. */
+static void suggest_driver(void) {
+    lcl_device_info devices[2];
+    const char *chosen = getenv("LUACL_DEVICE");
+    if (!isatty(STDERR_FILENO) || (chosen && *chosen) || lcl_devices(devices, 2) != 1) return;
+    fputs("luacl: running on the CPU, since there is no OpenCL driver. For a GPU, install its "
+          "maker's:\n"
+          "  on Debian, nvidia-opencl-icd, mesa-opencl-icd (AMD) or intel-opencl-icd.\n"
+          "  LUACL_DEVICE=host turns this note off.\n",
+          stderr);
 }
 
 _Noreturn static void refuse_option(const char *problem, const char *option) {
@@ -183,6 +194,7 @@ int main(int count, char **words) {
         fputs(usage, stderr);
         return EXIT_FAILURE;
     }
+    suggest_driver();
     if (line.limits.sandboxed || line.limits.seconds > 0)
         return run_limited(line.limits, run, &line);
     lua_State *L = luaL_newstate();
