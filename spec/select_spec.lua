@@ -97,4 +97,12 @@ describe("sets", function()
     check.same(cl.isin(a, b), model.of(a):map(function(v) return in_b[v] > 0 end))
     check.same(cl.isin({ 1, 2 }, {}), { false, false })
   end)
+
+  it("find a few integers among many, at the ends of their range too", function()
+    local many = cl.arange(-35000, 35000):eval()
+    for _, base in ipairs { 0, math.mininteger + 5, math.maxinteger - 9 } do
+      local values = (many + base):eval()
+      check.same(many[values:isin { base + 9, base - 5, base, base }], { -5, 0, 9 })
+    end
+  end)
 end)

@@ -62,7 +62,8 @@ end
 local function fastest_peers(device, side)
   local fastest = {}
   local command = ("%s %s %d %s"):format(
-    quoted(folder .. "/peers"), device.type, side, table.concat(names, " "))
+    quoted(folder .. "/peers"), device.type == "gpu" and "gpu" or "cpu", side,
+    table.concat(names, " "))
   for line in io.popen(command):lines() do
     local peer, name, time = line:match "^(%S+) (%S+) ([%d.]+)$"
     if time and (not fastest[name] or tonumber(time) < fastest[name].time) then

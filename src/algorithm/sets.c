@@ -1,6 +1,8 @@
 /* Sets, as sorted arrays. The static functions are called within a scope. */
 #include "algorithm/lines.h"
 
+#define FEWEST_LOOKED_UP (1 << 16) /* fewer are as quickly searched for */
+
 static lcl_array *sorted(const lcl_array *array) { return lcl_sort(array, LCL_NO_AXIS, false); }
 
 static lcl_array *distinct(const lcl_array *array) {
@@ -69,8 +71,38 @@ lcl_array *lcl_combine_sets(const lcl_array *a, const lcl_array *b, lcl_set_oper
     return lcl_scope_return(scope, combine(a, b, operation, multiset));
 }
 
+static bool fits_int64(const lcl_array *array) {
+    return is_integer(array->node->dtype) && array->node->dtype != LCL_UINT64;
+}
+
+/* A flag for each of `span` integers from `least` on, and a last one for all the others. */
+static lcl_array *look_up(const lcl_array *values, const lcl_array *set, int64_t least,
+                          int64_t span) {
+    lcl_array *flags = lcl_zeros(set->context, LCL_BOOL, 1, (int64_t[]){span + 1});
+    lcl_array *members = lcl_sub(lcl_astype(set, LCL_INT64), lcl_integer(least));
+    if (lcl_scatter(flags, members, lcl_integer(1), 0) != LCL_OK) return NULL;
+    lcl_array *places = lcl_sub(lcl_astype(values, LCL_INT64), lcl_integer(least));
+    return lcl_take(flags, lcl_minimum(lcl_astype(places, LCL_UINT64), lcl_integer(span)), 0, 0);
+}
+
+/* Many integers are looked up in a table, unless that would be larger than they are. */
+static lcl_array *isin(const lcl_array *array, const lcl_array *set) {
+    int64_t size = lcl_size(array);
+    if (!(set = sorted(set))) return NULL;
+    if (size >= FEWEST_LOOKED_UP && lcl_size(set) > 0 && fits_int64(array) && fits_int64(set)) {
+        lcl_value least, greatest;
+        if (lcl_get(set, (int64_t[]){0}, &least) != LCL_OK ||
+            lcl_get(set, (int64_t[]){lcl_size(set) - 1}, &greatest) != LCL_OK)
+            return NULL;
+        uint64_t range = (uint64_t)greatest.as.integer - (uint64_t)least.as.integer;
+        if (range < (uint64_t)size * lcl_dtype_size(array->node->dtype))
+            return look_up(array, set, least.as.integer, (int64_t)range + 1);
+    }
+    return occurs(array, set, lcl_integer(0));
+}
+
 lcl_array *lcl_isin(const lcl_array *array, const lcl_array *set) {
     if (!lcx_are_arrays(array, set, "isin")) return NULL;
     lcl_scope scope = lcl_scope_begin();
-    return lcl_scope_return(scope, occurs(array, sorted(set), lcl_integer(0)));
+    return lcl_scope_return(scope, isin(array, set));
 }
