@@ -17,6 +17,8 @@
 #include "luacl/order.h"
 #include "luacl/select.h"
 #include "luacl/shape.h"
+#include "luacl/stream.h"
 #include "luacl/types.h"
+#include "luacl/watch.h"
 
 #endif

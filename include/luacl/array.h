@@ -43,6 +43,9 @@ int lcl_ndim(const lcl_array *array);
 /* The length of each axis, valid as long as the handle. */
 const int64_t *lcl_shape(const lcl_array *array);
 
+/* How many elements apart neighbours lie on each axis, valid as long as the handle. */
+const int64_t *lcl_strides(const lcl_array *array);
+
 /* The number of elements. */
 int64_t lcl_size(const lcl_array *array);
 
@@ -158,7 +161,13 @@ lcl_status lcl_scatter_add(lcl_array *array, const lcl_array *indices, const lcl
 /* Reads a NumPy .npy file. */
 lcl_array *lcl_load(lcl_context *context, const char *path);
 
-/* Writes a NumPy .npy file. A failure leaves any file at `path` as it was. */
+/* The same, but the elements stay in the file until they are needed. Reading them after the file
+ * has changed is an error, and writing the array never changes the file. A big-endian file, or a
+ * pipe, is read at once. */
+lcl_array *lcl_load_mapped(lcl_context *context, const char *path);
+
+/* Writes a NumPy .npy file. A large expression is written as it is computed. A failure leaves any
+ * file at `path` as it was. */
 lcl_status lcl_save(const char *path, const lcl_array *array);
 
 #ifdef __cplusplus

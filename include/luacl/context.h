@@ -37,7 +37,8 @@ typedef struct {
     /* "gpu", "cpu", "host", a device's index or part of its name. Default: LUACL_DEVICE, else the
      * best GPU, else an OpenCL CPU, else the host. */
     const char *device;
-    /* Bytes of device memory. Default: LUACL_MEMORY_LIMIT, else most of the device's. */
+    /* Bytes of device memory; what doesn't fit is kept on the host, and worked on in tiles.
+     * Default: LUACL_MEMORY_LIMIT, else most of the device's. */
     uint64_t memory_limit;
     bool float32;   /* the default float is float32, as it is on a device without doubles */
     bool fast_math; /* allow fused multiply-adds and approximate functions */
@@ -69,14 +70,16 @@ typedef struct {
     uint64_t downloaded;   /* bytes */
     uint64_t device_bytes; /* in use now */
     uint64_t peak_device_bytes;
+    uint64_t host_bytes; /* of arrays that the device has no room for */
     uint64_t memory_limit;
 } lcl_statistics;
 
 /* The context's running totals. */
 lcl_statistics lcl_stats(lcl_context *context);
 
-/* The device bytes in use now. Unlike lcl_stats, it never waits for another thread. */
-uint64_t lcl_device_bytes(const lcl_context *context);
+/* The bytes of the context's arrays, on the device and the host, but not in files or a caller's
+ * memory. Unlike lcl_stats, it never waits for another thread. */
+uint64_t lcl_array_bytes(const lcl_context *context);
 
 /* Reads a byte count such as "64M" or "1.5G", in powers of 1024. */
 lcl_status lcl_parse_bytes(const char *text, uint64_t *bytes);

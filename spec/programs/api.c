@@ -8,20 +8,20 @@ enum { THREADS = 4, ROUNDS = 200 };
 static void check_scopes(lcl_context *context) {
     lcl_scope outer = lcl_scope_begin();
     lcl_array *kept = lcl_keep(counting(context, LENGTH));
-    uint64_t one_array = lcl_device_bytes(context);
+    uint64_t one_array = lcl_array_bytes(context);
 
     lcl_scope inner = lcl_scope_begin();
     lcl_release(counting(context, LENGTH));
-    EXPECT(lcl_device_bytes(context) == one_array);
+    EXPECT(lcl_array_bytes(context) == one_array);
     counting(context, LENGTH);
     lcl_array *returned = lcl_scope_return(inner, counting(context, LENGTH));
-    EXPECT(lcl_device_bytes(context) == 2 * one_array);
+    EXPECT(lcl_array_bytes(context) == 2 * one_array);
     EXPECT(element(returned, 7) == 7);
 
     lcl_scope_begin(); /* left open, for the outer one to end */
     counting(context, LENGTH);
     lcl_scope_end(outer);
-    EXPECT(lcl_device_bytes(context) == one_array);
+    EXPECT(lcl_array_bytes(context) == one_array);
     EXPECT(element(kept, -1) == LENGTH - 1);
     lcl_release(kept);
 }

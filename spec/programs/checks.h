@@ -47,7 +47,7 @@ static inline int run_check(const Check *checks, int count, char **words) {
     while (checks->name && strcmp(checks->name, words[1]) != 0) checks++;
     EXPECT(checks->name);
     checks->run(context);
-    EXPECT(lcl_device_bytes(context) == 0);
+    EXPECT(lcl_array_bytes(context) == 0);
     lcl_context_release(context);
     return puts("ok") < 0;
 }

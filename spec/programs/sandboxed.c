@@ -54,12 +54,12 @@ int main(int count, char **words) {
                                   .array_bytes = strtoull(words[4], NULL, 10)};
     lcl_context *context = lcl_context_create(NULL);
     lcl_array *array = counting(context, LENGTH);
-    uint64_t bytes = lcl_device_bytes(context);
+    uint64_t bytes = lcl_array_bytes(context);
     for (int n = 5; n < count; n++) {
         alarm(WATCHDOG_SECONDS);
         while (!try(array, &options, words[n])) {
         }
-        EXPECT(lcl_device_bytes(context) == bytes);
+        EXPECT(lcl_array_bytes(context) == bytes);
     }
     lcl_release(array);
     lcl_context_release(context);

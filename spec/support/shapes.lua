@@ -15,10 +15,6 @@ local shapes = {}
 local chosen = os.getenv "LUACL_SPEC_CHOSEN"
 local launcher = 'require "busted.runner" { standalone = false }'
 
--- Oclgrind tracks only as much of a buffer as was uploaded to it, and calls the rest uninitialised
--- even after a kernel writes it. With no collection, the pool never hands such a buffer out again.
-if chosen and os.getenv "LUACL_DEVICE" == "Oclgrind" then collectgarbage "stop" end
-
 local function run_child(prefix, file, name, environment)
   local words = { table.unpack(prefix) }
   for _, word in ipairs { "lua5.4", "-", "--tags=chosen", file } do words[#words + 1] = word end

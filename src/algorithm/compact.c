@@ -49,10 +49,8 @@ static lcl_status look_back(const Compactor *self, const lcl_array *out, int64_t
 /* It guesses at the room that is needed, and runs again if that was too little. A result that uses
  * little of the room moves out of it. */
 static lcl_array *compact_in_one_pass(const Compactor *self) {
-    lcl_statistics totals = lcl_stats(self->context);
-    int64_t spare =
-        (int64_t)((totals.memory_limit - totals.device_bytes) / 2 / lcl_dtype_size(self->dtype));
-    int64_t room = smaller(self->task->expected < 0 ? self->size : self->task->expected, spare),
+    int64_t room =
+                self->task->expected < 0 ? self->size : smaller(self->task->expected, self->size),
             count = 0;
     lcl_array *out = room > 0 ? lcx_buffer(self->context, self->dtype, room) : NULL;
     if (look_back(self, out, &count) != LCL_OK) return NULL;
@@ -103,16 +101,56 @@ static lcl_array *compact(Compactor *self) {
     return out;
 }
 
+/* Appends what is kept of the elements from `start` to `end`. */
+static lcl_status compact_batch(const Compaction *task, int64_t start, int64_t end,
+                                const lcl_array *out, int64_t *filled) {
+    lcl_scope scope = lcl_scope_begin();
+    lcl_array *parts[] = {lcl_copy(line_of(lcl_flatten(task->keep), start, end)),
+                          lcl_copy(line_of(lcl_flatten(task->elements), start, end))};
+    Compaction part = {parts[0], parts[1], .expected = -1, .any_order = task->any_order};
+    lcl_array *kept = lcl_eval(parts, 2) == LCL_OK ? lcx_compact(&part) : NULL;
+    lcl_status status =
+        kept ? lcx_copy_elements(out, *filled, kept, 0, lcl_size(kept)) : lcx_failure();
+    if (kept) *filled += lcl_size(kept);
+    lcl_scope_end(scope);
+    return status;
+}
+
+/* Counting first lets each batch go straight to its place. */
+static lcl_array *compact_in_batches(const Compactor *self, int64_t batch) {
+    Compaction *task = self->task;
+    lcl_array *counts[] = {lcl_count_nonzero(task->keep, NULL),
+                           task->marked ? lcl_count_nonzero(task->marked, NULL) : lcl_integer(0)};
+    lcl_value kept, marked;
+    if (lcl_eval(counts, task->marked ? 2 : 1) != LCL_OK || lcl_item(counts[0], &kept) != LCL_OK ||
+        lcl_item(counts[1], &marked) != LCL_OK)
+        return NULL;
+    task->marked_count = marked.as.integer;
+    lcl_array *out = lcx_buffer(self->context, self->dtype, kept.as.integer);
+    lcl_status status = out ? LCL_OK : lcx_failure();
+    Progress progress;
+    lcx_progress_begin(&progress, "compact", (double)self->size);
+    for (int64_t start = 0, filled = 0; status == LCL_OK && filled < kept.as.integer;
+         start += batch) {
+        status = compact_batch(task, start, smaller(start + batch, self->size), out, &filled);
+        if (status == LCL_OK) status = lcx_progress_add(&progress, (double)batch);
+    }
+    return lcx_progress_end(&progress, status) == LCL_OK ? out : NULL;
+}
+
 lcl_array *lcx_compact(Compaction *task) {
     if (!task->keep || !task->elements) return NULL;
     Compactor self = {task, task->keep->context, task->elements->node->dtype,
                       .size = lcl_size(task->keep)};
     task->marked_count = 0;
     if (self.size == 0) return lcl_zeros(self.context, self.dtype, 1, &self.size);
-    /* Both passes must see the same values, whatever another thread writes. */
+    /* Each pass must see the same values, whatever another thread writes. */
     context_lock(self.context);
+    int64_t each = (int64_t)lcl_dtype_size(self.dtype),
+            batch = lcx_batch(self.context, 2 * each + 2, each);
     lcl_scope scope = lcl_scope_begin();
-    lcl_array *out = lcl_scope_return(scope, compact(&self));
+    lcl_array *out = lcl_scope_return(scope, self.size <= batch ? compact(&self)
+                                                                : compact_in_batches(&self, batch));
     context_unlock(self.context);
     return out;
 }

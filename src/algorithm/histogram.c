@@ -45,10 +45,16 @@ static lcl_array *count(const lcl_array *array, int64_t bins, const lcl_array *e
     lcl_array *line = lcl_flatten(array);
     if (!line) return NULL;
     lcl_array *counts = lcl_zeros(line->context, LCL_INT64, 1, (int64_t[]){bins + 1});
-    for (int64_t start = 0, size = lcl_size(line); counts && start < size; start += MOST_COUNTED) {
-        lcl_array *part = line_of(line, start, smaller(start + MOST_COUNTED, size));
+    int64_t size = lcl_size(line), each = (int64_t)lcl_dtype_size(line->node->dtype);
+    int64_t batch = smaller(lcx_batch(line->context, each, each), MOST_COUNTED);
+    Progress progress;
+    lcx_progress_begin(&progress, "histogram", (double)size);
+    for (int64_t start = 0; counts && start < size; start += batch) {
+        lcl_array *part = line_of(line, start, smaller(start + batch, size));
         counts = part ? lcl_add(counts, count_part(part, bins, edges)) : NULL;
+        if (lcx_progress_add(&progress, (double)batch) != LCL_OK) counts = NULL;
     }
+    lcx_progress_end(&progress, LCL_OK);
     return lcl_copy(line_of(counts, 0, bins));
 }
 
@@ -88,7 +94,7 @@ static lcl_array *make_edges(lcl_context *context, lcl_dtype dtype, int64_t bins
     const lcl_array *parts[] = {lcl_linspace(context, range[0], range[1], bins + 1, dtype),
                                 lcl_full(context, real_value(scale), dtype, 1, &one),
                                 lcl_full(context, real_value(8 * rounding), dtype, 1, &one)};
-    lcl_array *edges = lcl_concat(parts, COUNT_OF(parts), 0);
+    lcl_array *edges = lcl_concat(parts, 3, 0);
     return lcl_eval(&edges, 1) == LCL_OK ? edges : NULL;
 }
 

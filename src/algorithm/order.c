@@ -27,12 +27,10 @@ static lcl_array *from_rows(const lcl_array *rows, const lcl_array *array, int a
 static bool sort_along(Sorting *task, const lcl_array *keys, const lcl_array *values, int axis,
                        const char *name) {
     if (!lcx_is_real(keys, name)) return false;
-    if (lcl_size(keys) > MAX_SORTED)
-        return lcx_refuse("%s: shape %s has more than 4e9 elements", name, SHAPE_OF(&keys->layout));
     task->length = keys->layout.shape[axis];
     task->keys = as_rows(keys, axis);
     if (values && !(task->values = as_rows(values, axis))) return false;
-    if (lcl_size(keys) > 0) return lcx_sort(task) == LCL_OK;
+    if (lcl_size(keys) > 0) return lcx_sort_any(task) == LCL_OK;
     task->sorted_keys = task->sorted_values = lcl_copy(task->keys);
     return true;
 }
@@ -63,11 +61,11 @@ static void sort_pairs(const lcl_array *keys, const lcl_array *values, int axis,
     if (!keys || !values) return;
     task.positions = is_complex(values->node->dtype); /* the sorter moves only real numbers */
     if (!sort_along(&task, keys, task.positions ? NULL : values, axis, "sort_by_key")) return;
-    results[0] = from_rows(task.sorted_keys, keys, axis, keys->node->dtype);
-    results[1] = task.positions
-                     ? lcl_take_along_axis(
-                           values, from_rows(task.sorted_values, keys, axis, LCL_INT64), axis, 0)
-                     : from_rows(task.sorted_values, values, axis, values->node->dtype);
+    lcl_array *order = task.positions ? from_rows(task.sorted_values, keys, axis, LCL_INT64) : NULL;
+    results[0] = task.positions ? lcl_take_along_axis(keys, order, axis, 0)
+                                : from_rows(task.sorted_keys, keys, axis, keys->node->dtype);
+    results[1] = task.positions ? lcl_take_along_axis(values, order, axis, 0)
+                                : from_rows(task.sorted_values, values, axis, values->node->dtype);
 }
 
 lcl_status lcl_sort_by_key(const lcl_array *keys, const lcl_array *values, int axis,
@@ -142,8 +140,8 @@ static lcl_array *search(const lcl_array *sorted, const lcl_array *values, bool 
             lcl_full(context, values->scalar,
                      lcx_value_fits(values->scalar, weak) ? weak : lcl_dtype_of(values), 0, NULL);
     }
-    if (!lcx_are_arrays(sorted, values, "searchsorted") || !lcx_is_real(sorted, "searchsorted") ||
-        !lcx_is_real(values, "searchsorted"))
+    if (!values || !lcx_are_arrays(sorted, values, "searchsorted") ||
+        !lcx_is_real(sorted, "searchsorted") || !lcx_is_real(values, "searchsorted"))
         return NULL;
     if (lcl_size(sorted) == 0)
         return lcl_zeros(context, LCL_INT64, values->layout.ndim, values->layout.shape);

@@ -13,16 +13,36 @@ lcl_array *lcx_upload(lcl_context *context, const void *data, size_t bytes) {
     return lcl_from_data(context, data, LCL_UINT8, 1, (int64_t[]){(int64_t)bytes});
 }
 
+int64_t lcx_batch(lcl_context *context, int64_t bytes, int64_t widest) {
+    context_lock(context);
+    int64_t batch =
+        smaller(lcx_device_room(context) / 4 * 3 / bytes, lcx_largest_shard(context) / widest);
+    context_unlock(context);
+    return larger(batch, 1);
+}
+
+lcl_status lcx_copy_elements(const lcl_array *to, int64_t at, const lcl_array *from, int64_t first,
+                             int64_t count) {
+    if (!to || !from) return lcx_failure();
+    if (count == 0) return LCL_OK;
+    int64_t size = (int64_t)lcl_dtype_size(to->node->dtype);
+    context_lock(to->context);
+    lcl_status status = lcx_storage_copy(storage_of(to->node), at * size, storage_of(from->node),
+                                         first * size, count * size);
+    context_unlock(to->context);
+    return status;
+}
+
 lcl_status lcx_launch(lcl_context *context, const Pass *pass, const lcl_array *const *inputs,
                       int count) {
     Node *nodes[MAX_PASS_INPUTS];
-    for (int n = 0; n < count; n++) {
-        lcl_array *copy = lcl_copy(inputs[n]);
-        if (!copy) return lcx_failure();
-        nodes[n] = copy->node;
-    }
+    int made = 0;
     context_lock(context);
-    lcl_status status = lcx_step_pass(context, pass, nodes, count);
+    lcl_scope scope = lcl_scope_begin();
+    for (lcl_array *copy; made < count && (copy = lcl_copy(inputs[made]));)
+        nodes[made++] = copy->node;
+    lcl_status status = made == count ? lcx_step_pass(context, pass, nodes, count) : lcx_failure();
+    lcl_scope_end(scope);
     context_unlock(context);
     return status;
 }

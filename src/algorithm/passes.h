@@ -5,6 +5,7 @@
 
 #include "algorithm/lines.h"
 #include "kernels/kernels.h"
+#include "runtime/watch.h"
 #include "schedule/pass.h"
 
 #define ARGUMENTS(...)          \
@@ -17,7 +18,7 @@ static inline Argument number_argument(int64_t number) {
 
 /* The memory of an array that is stored, and that only the caller refers to. NULL gives none. */
 static inline Argument buffer_argument(const lcl_array *array) {
-    return (Argument){{array ? storage_of(array->node)->buffer->memory : NULL}, 0};
+    return (Argument){{.storage = array ? storage_of(array->node) : NULL}, 0};
 }
 
 /* Room for `count` elements, which is not 0. */
@@ -26,6 +27,15 @@ lcl_array *lcx_buffer(lcl_context *context, lcl_dtype dtype, int64_t count);
 lcl_array *lcx_zeroed_buffer(lcl_context *context, lcl_dtype dtype, int64_t count);
 
 lcl_array *lcx_upload(lcl_context *context, const void *data, size_t bytes);
+
+/* The most elements that an algorithm can work on at once, if it needs `bytes` for each, in buffers
+ * that have at most `widest` of those. */
+int64_t lcx_batch(lcl_context *context, int64_t bytes, int64_t widest);
+
+/* Copies between two stored arrays that have one axis, and that only the caller refers to. The
+ * smaller is at most a batch. */
+lcl_status lcx_copy_elements(const lcl_array *to, int64_t at, const lcl_array *from, int64_t first,
+                             int64_t count);
 
 /* Launches a pass over `count` arrays of one size, each taken in row-major order. */
 lcl_status lcx_launch(lcl_context *context, const Pass *pass, const lcl_array *const *inputs,

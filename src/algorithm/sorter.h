@@ -61,7 +61,7 @@ typedef struct {
 
 /* sorter.c */
 
-/* Fills in the results, which have one axis. */
+/* Fills in the results, which have one axis. Everything must fit on the device. */
 lcl_status lcx_sort(Sorting *task);
 
 /* A pass of one of the sort's skeletons, whose settings start with the sorter's. */
@@ -76,6 +76,11 @@ lcl_status lcx_sort_leaves(Sorter *sorter, int side, const Leaf *leaves, int64_t
 
 #define SORT_SETTINGS "FUSED", "KEY_BYTES", "FLOATS", "PAYLOAD_BYTES", "POSITIONS", "UNROLL"
 enum { FUSED, KEY_BYTES, FLOATS, PAYLOAD_BYTES, POSITIONS, UNROLL, COUNTING };
+
+/* sort_streamed.c */
+
+/* lcx_sort for any number of keys. */
+lcl_status lcx_sort_any(Sorting *task);
 
 /* sort_levels.c */
 

@@ -144,6 +144,8 @@ int lcl_ndim(const lcl_array *array) { return array->layout.ndim; }
 
 const int64_t *lcl_shape(const lcl_array *array) { return array->layout.shape; }
 
+const int64_t *lcl_strides(const lcl_array *array) { return array->layout.strides; }
+
 int64_t lcl_size(const lcl_array *array) { return layout_size(&array->layout); }
 
 lcl_context *lcl_context_of(const lcl_array *array) { return array->context; }

@@ -19,6 +19,14 @@ struct lcl_array {
     lcl_array *older, *newer;
 };
 
+static inline int64_t bytes_in(const Layout *shape, lcl_dtype dtype) {
+    return layout_size(shape) * (int64_t)lcl_dtype_size(dtype);
+}
+
+static inline size_t bytes_of(const lcl_array *array) {
+    return (size_t)bytes_in(&array->layout, array->node->dtype);
+}
+
 /* Messages from the functions below start with `name`. */
 
 /* Whether `array` is neither NULL nor a scalar. */
@@ -67,6 +75,21 @@ lcl_status lcx_scope_return_all(lcl_scope scope, lcl_array **results, int count)
 
 /* Whether both are arrays, and in one context. */
 bool lcx_are_arrays(const lcl_array *a, const lcl_array *b, const char *name);
+
+/* An array that takes over `storage`, which may be NULL after a failure. The caller holds the lock.
+ */
+lcl_array *lcx_stored_array(Storage *storage, lcl_dtype dtype, const Layout *shape);
+
+/* Fails unless `bytes` is the exact size of the array's elements. */
+lcl_status lcx_check_bytes(const lcl_array *array, size_t bytes, const char *name);
+
+/* Whether evaluating the array's node leaves its elements side by side, and computes no others. */
+bool lcx_is_in_order(const lcl_array *array);
+
+typedef lcl_status PieceTaker(void *data, const void *piece, size_t bytes);
+
+/* Evaluates an array, and gives `take` its row-major bytes a few MiB at a time. */
+lcl_status lcx_read_in_pieces(const lcl_array *array, PieceTaker *take, void *data);
 
 /* An array whose storage holds nothing yet. */
 lcl_array *lcx_allocate_array(lcl_context *context, lcl_dtype dtype, const Layout *shape);

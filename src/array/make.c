@@ -3,13 +3,20 @@
 
 #include <math.h>
 
+lcl_array *lcx_stored_array(Storage *storage, lcl_dtype dtype, const Layout *shape) {
+    Node *node = storage ? lcx_node_create(NODE_STORED, dtype, layout_size(shape), 0) : NULL;
+    if (!node) {
+        lcx_storage_release(storage);
+        return NULL;
+    }
+    lcx_node_fill(node, &storage->result);
+    return lcx_wrap(storage->context, node, shape);
+}
+
 lcl_array *lcx_allocate_array(lcl_context *context, lcl_dtype dtype, const Layout *shape) {
     context_lock(context);
-    Node *node = lcx_node_create(NODE_STORED, dtype, layout_size(shape), 0);
-    Storage *storage = node ? lcx_storage_create(context, (size_t)node_bytes(node)) : NULL;
-    if (storage) lcx_node_fill(node, &storage->result);
-    else lcx_node_release(node);
-    lcl_array *array = storage ? lcx_wrap(context, node, shape) : NULL;
+    lcl_array *array =
+        lcx_stored_array(lcx_storage_create(context, bytes_in(shape, dtype)), dtype, shape);
     context_unlock(context);
     return array;
 }
@@ -43,7 +50,9 @@ lcl_array *lcl_from_data(lcl_context *context, const void *data, lcl_dtype dtype
     lcl_scope scope = lcl_scope_begin();
     lcl_array *array = lcx_allocate_array(context, loose ? LCL_UINT8 : dtype, &layout);
     context_lock(context);
-    if (array && lcx_storage_write(storage_of(array->node), 0, data, bytes) != LCL_OK) array = NULL;
+    if (array && lcx_storage_write(storage_of(array->node),
+                                   (Copy){NULL, 0, bytes, (void *)data, true}) != LCL_OK)
+        array = NULL;
     context_unlock(context);
     return lcl_scope_return(scope, loose ? lcl_astype(array, LCL_BOOL) : array);
 }

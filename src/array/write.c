@@ -71,3 +71,25 @@ lcl_status lcl_scatter_add(lcl_array *array, const lcl_array *indices, const lcl
                            int origin) {
     return scatter(array, indices, values, origin, true);
 }
+
+static lcl_status start_write(lcl_array *array, const void *data, size_t bytes) {
+    TRY(lcx_open_gate(array->context, array->node, &array->layout, NULL));
+    size_t offset = (size_t)array->layout.offset * lcl_dtype_size(array->node->dtype);
+    return lcx_storage_write(storage_of(array->node), (Copy){NULL, offset, bytes, (void *)data});
+}
+
+lcl_status lcl_write_async(lcl_array *array, const void *data, size_t bytes) {
+    if (!lcx_is_writable(array, "write")) return lcx_failure();
+    TRY(lcx_check_bytes(array, bytes, "write"));
+    if (!lcx_layout_is_contiguous(&array->layout)) {
+        lcl_array *values = lcl_from_data(array->context, data, array->node->dtype,
+                                          array->layout.ndim, array->layout.shape);
+        lcl_status status = lcl_assign(array, values);
+        lcl_release(values);
+        return status;
+    }
+    context_lock(array->context);
+    lcl_status status = start_write(array, data, bytes);
+    context_unlock(array->context);
+    return status;
+}

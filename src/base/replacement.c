@@ -18,7 +18,7 @@ static FILE *create_beside(Replacement *replacement) {
     do {
         snprintf(replacement->temporary, sizeof replacement->temporary, "%.*s.luacl-%ld-%u.tmp",
                  folder, replacement->path, (long)getpid(), serial++);
-        file = fopen(replacement->temporary, "wbx");
+        file = fopen(replacement->temporary, "w+bx");
     } while (!file && errno == EEXIST);
     return file;
 }

@@ -83,6 +83,7 @@ typedef enum {
     ROW(STORE_ALIGNED, store_aligned)     \
     ROW(STORE_EACH, store_each)           \
     ROW(STORE_ADDED, store_added)         \
+    ROW(STORE_LAST, store_last)           \
     ROW(REPORT, report_status)
 
 #define CODE_CONSTANT(NAME, macro) CODE_##NAME,

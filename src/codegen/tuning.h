@@ -13,6 +13,7 @@ typedef struct {
     bool atomics64;
     bool fast_math;
     bool simulated;
+    bool shares_memory;  /* with the host, so that nothing is gained by pinning */
     int local_bytes;     /* that a work-group may use */
     int sort_group;      /* work-items in a group that sorts */
     int group;           /* work-items in a group */

@@ -1,4 +1,5 @@
-/* All that luacl asks of a device. Work runs in the order of the calls, and no size is zero. */
+/* All that luacl asks of a device. A queue runs its work in the order of the calls, and no size is
+ * zero. */
 #ifndef LCX_DRIVER_H
 #define LCX_DRIVER_H
 
@@ -11,6 +12,8 @@ typedef struct Driver Driver;
 typedef struct Queue Queue;
 typedef struct Memory Memory;
 typedef struct Kernel Kernel;
+typedef struct Event Event;
+struct Storage;
 
 typedef struct {
     lcl_device_info info;
@@ -31,6 +34,7 @@ typedef struct {
 typedef struct {
     union {
         Memory *memory;
+        struct Storage *storage; /* until the scheduler finds its memory */
         uint64_t bits;
     } as;
     unsigned bytes; /* of a scalar; 0 for memory */
@@ -41,21 +45,48 @@ typedef struct {
     size_t bytes;
 } Binary;
 
+typedef enum {
+    MEMORY_DEVICE,
+    MEMORY_PINNED, /* host memory that transfers are fastest with */
+    MEMORY_GIVEN   /* the caller's, on a device that shares the host's */
+} MemoryKind;
+
+/* Data to copy to or from a buffer. Unless the call waits, it is in use until the copy has run. */
+typedef struct {
+    Memory *memory;
+    size_t offset, bytes;
+    void *data;
+    bool waits;
+} Copy;
+
 struct Driver {
     /* Each fills in up to `capacity` entries and returns how many. */
     int (*platforms)(lcl_platform_info *platforms, int capacity);
     int (*devices)(Device *devices, int capacity);
 
     Queue *(*open)(const Device *device, bool fast_math);
+    /* Another queue, with the same memory and kernels. */
+    Queue *(*branch)(Queue *queue);
     void (*close)(Queue *queue);
     lcl_status (*finish)(Queue *queue);
 
-    Memory *(*allocate)(Queue *queue, size_t bytes);
+    /* An event for the end of the work so far, or NULL from a driver whose calls all wait. Such a
+     * driver needs none of the next four. */
+    lcl_status (*mark)(Queue *queue, Event **event);
+    lcl_status (*follow)(Queue *queue, Event *event);
+    lcl_status (*await)(Event *event);
+    bool (*has_happened)(Event *event);
+    void (*forget)(Event *event);
+
+    Memory *(*allocate)(Queue *queue, size_t bytes, MemoryKind kind, void *given);
     void (*release)(Memory *memory);
-    /* These two wait. */
-    lcl_status (*write)(Queue *queue, Memory *memory, size_t offset, const void *data,
-                        size_t bytes);
-    lcl_status (*read)(Queue *queue, Memory *memory, size_t offset, void *data, size_t bytes);
+    /* Waits for the queue, and lends the host some bytes to read, or to write all of. */
+    void *(*map)(Queue *queue, Memory *memory, size_t offset, size_t bytes, bool writing);
+    lcl_status (*unmap)(Queue *queue, Memory *memory, void *data);
+    lcl_status (*write)(Queue *queue, Copy copy);
+    lcl_status (*read)(Queue *queue, Copy copy);
+    lcl_status (*copy)(Queue *queue, Memory *to, size_t to_offset, Memory *from, size_t from_offset,
+                       size_t bytes);
     /* Zeroes the first `bytes`, a multiple of 8. */
     lcl_status (*clear)(Queue *queue, Memory *memory, size_t bytes);
 

@@ -1,7 +1,7 @@
 /* The host driver: kernels are C functions, and memory is the process's own. Each call has done its
  * work when it returns, so there is no queue to keep. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for madvise */
 #include "base/error.h"
+#include "base/large.h"
 #include "base/workers.h"
 #include "driver/host_compiler.h"
 #include "driver/host_device.h"
@@ -9,13 +9,14 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-
-#define CACHE_LINE 64
-#define HUGE_PAGE ((size_t)2 << 20)
 
 struct Queue {
     bool fast_math;
+};
+
+struct Memory {
+    char *data;
+    bool is_given;
 };
 
 struct Kernel {
@@ -27,50 +28,69 @@ struct Kernel {
 static Queue *open_queue(const Device *device, bool fast_math) {
     (void)device;
     Queue *queue = lcx_allocate(sizeof *queue);
-    if (!queue) return NULL;
-    queue->fast_math = fast_math;
-    lcx_workers_retain();
+    if (queue) queue->fast_math = fast_math;
     return queue;
 }
 
-static void close_queue(Queue *queue) {
-    lcx_workers_release();
-    free(queue);
-}
+static Queue *branch(Queue *trunk) { return open_queue(NULL, trunk->fast_math); }
+
+static void close_queue(Queue *queue) { free(queue); }
 
 static lcl_status finish(Queue *queue) {
     (void)queue;
     return LCL_OK;
 }
 
-/* Huge pages make the first touch several times quicker, and spare a scatter its TLB misses. */
-static Memory *allocate(Queue *queue, size_t bytes) {
+static lcl_status mark(Queue *queue, Event **event) {
+    *event = NULL;
+    return finish(queue);
+}
+
+static Memory *allocate(Queue *queue, size_t bytes, MemoryKind kind, void *given) {
     (void)queue;
-    void *memory;
-    if (posix_memalign(&memory, bytes < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE, bytes) != 0) {
-        lcx_fail(LCL_OUT_OF_MEMORY, "out of memory: the host could not allocate %zu bytes", bytes);
-        return NULL;
-    }
-    if (bytes >= HUGE_PAGE) madvise(memory, bytes, MADV_HUGEPAGE);
-    return memory;
+    Memory *memory = lcx_allocate(sizeof *memory);
+    if (!memory) return NULL;
+    memory->is_given = kind == MEMORY_GIVEN;
+    if ((memory->data = memory->is_given ? given : lcx_allocate_large(bytes))) return memory;
+    free(memory);
+    return NULL;
 }
 
-static void release(Memory *memory) { free(memory); }
+static void release(Memory *memory) {
+    if (!memory->is_given) free(memory->data);
+    free(memory);
+}
 
-static lcl_status write_memory(Queue *queue, Memory *memory, size_t offset, const void *data,
-                               size_t bytes) {
-    lcx_parallel_copy((char *)memory + offset, data, bytes);
+static void *map(Queue *queue, Memory *memory, size_t offset, size_t bytes, bool writing) {
+    (void)queue, (void)bytes, (void)writing;
+    return memory->data + offset;
+}
+
+static lcl_status unmap(Queue *queue, Memory *memory, void *data) {
+    (void)memory, (void)data;
     return finish(queue);
 }
 
-static lcl_status read_memory(Queue *queue, Memory *memory, size_t offset, void *data,
-                              size_t bytes) {
-    lcx_parallel_copy(data, (char *)memory + offset, bytes);
+static lcl_status move(Queue *queue, void *to, const void *from, size_t bytes) {
+    if (to != from) lcx_parallel_copy(to, from, bytes);
     return finish(queue);
+}
+
+static lcl_status write_memory(Queue *queue, Copy copy) {
+    return move(queue, copy.memory->data + copy.offset, copy.data, copy.bytes);
+}
+
+static lcl_status read_memory(Queue *queue, Copy copy) {
+    return move(queue, copy.data, copy.memory->data + copy.offset, copy.bytes);
+}
+
+static lcl_status copy_memory(Queue *queue, Memory *to, size_t to_offset, Memory *from,
+                              size_t from_offset, size_t bytes) {
+    return move(queue, to->data + to_offset, from->data + from_offset, bytes);
 }
 
 static lcl_status clear(Queue *queue, Memory *memory, size_t bytes) {
-    memset(memory, 0, bytes);
+    memset(memory->data, 0, bytes);
     return finish(queue);
 }
 
@@ -128,8 +148,14 @@ static void run_group(void *data, size_t group) {
 /* A group is one work-item. Small work is one group, which runs on the calling thread. */
 static lcl_status launch(Queue *queue, Kernel *kernel, const Argument *arguments, int count,
                          size_t groups, size_t group_size) {
-    (void)count, (void)group_size;
-    lcx_parallel_for(groups, run_group, &(Launch){kernel->entry, arguments});
+    (void)group_size;
+    Argument passed[MAX_ARGUMENTS];
+    for (int n = 0; n < count; n++) {
+        passed[n] = arguments[n];
+        if (!passed[n].bytes && passed[n].as.memory)
+            passed[n].as.bits = (uintptr_t)passed[n].as.memory->data;
+    }
+    lcx_parallel_for(groups, run_group, &(Launch){kernel->entry, passed});
     return finish(queue);
 }
 
@@ -137,12 +163,17 @@ const Driver lcx_host_driver = {
     .platforms = lcx_host_platforms,
     .devices = lcx_host_devices,
     .open = open_queue,
+    .branch = branch,
     .close = close_queue,
     .finish = finish,
+    .mark = mark,
     .allocate = allocate,
     .release = release,
+    .map = map,
+    .unmap = unmap,
     .write = write_memory,
     .read = read_memory,
+    .copy = copy_memory,
     .clear = clear,
     .build = build,
     .restore = restore,

@@ -1,6 +1,7 @@
-/* The OpenCL driver. */
+/* The OpenCL driver's queues, events and kernels. */
+#include "driver/opencl.h"
+
 #include "base/error.h"
-#include "driver/opencl_devices.h"
 #include "driver/signals.h"
 
 #include <stdio.h>
@@ -9,15 +10,6 @@
 /* Launches between waits. It keeps a loop that never reads from queueing without end. */
 #define MAX_QUEUED 4096
 
-struct Queue {
-    cl_device_id device;
-    cl_context context;
-    cl_command_queue commands;
-    int queued;
-    bool has_compiled;
-    char options[96];
-};
-
 struct Kernel {
     cl_program program;
     cl_kernel kernel;
@@ -25,7 +17,7 @@ struct Kernel {
     uint64_t arguments[MAX_ARGUMENTS];
 };
 
-static lcl_status check(cl_int code, const char *action) {
+lcl_status lcx_opencl_check(cl_int code, const char *action) {
     if (code == CL_SUCCESS) return LCL_OK;
     if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY)
         return lcx_fail(LCL_OUT_OF_MEMORY, "out of memory: the device could not %s", action);
@@ -34,7 +26,7 @@ static lcl_status check(cl_int code, const char *action) {
 
 static lcl_status finish(Queue *queue) {
     queue->queued = 0;
-    return check(clFinish(queue->commands), "finish its work");
+    return lcx_opencl_check(clFinish(queue->commands), "finish its work");
 }
 
 static void close_queue(Queue *queue) {
@@ -46,51 +38,74 @@ static void close_queue(Queue *queue) {
     free(queue);
 }
 
-static Queue *open_queue(const Device *device, bool fast_math) {
+static Queue *create_queue(const Device *device, bool fast_math) {
     Queue *queue = lcx_allocate_zeroed(sizeof *queue);
     if (!queue) return NULL;
     const char *math = device->rounds_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
     snprintf(queue->options, sizeof queue->options, "-cl-std=CL1.2 -w %s",
              fast_math ? "-cl-unsafe-math-optimizations" : math);
-    cl_int code;
     queue->device = device->handle;
-    queue->context = clCreateContext(NULL, 1, &queue->device, NULL, NULL, &code);
-    if (queue->context)
-        queue->commands = clCreateCommandQueue(queue->context, queue->device, 0, &code);
-    if (check(code, "be opened") == LCL_OK) return queue;
+    return queue;
+}
+
+/* `code` is from making the queue's context. */
+static Queue *start_commands(Queue *queue, cl_int code) {
+    queue->commands =
+        queue->context ? clCreateCommandQueue(queue->context, queue->device, 0, &code) : NULL;
+    if (lcx_opencl_check(code, "be opened") == LCL_OK) return queue;
     close_queue(queue);
     return NULL;
 }
 
-static Memory *allocate(Queue *queue, size_t bytes) {
+static Queue *open_queue(const Device *device, bool fast_math) {
+    Queue *queue = create_queue(device, fast_math);
+    if (!queue) return NULL;
     cl_int code;
-    cl_mem memory = clCreateBuffer(queue->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
-    return check(code, "allocate a buffer") == LCL_OK ? (Memory *)memory : NULL;
+    queue->context = clCreateContext(NULL, 1, &queue->device, NULL, NULL, &code);
+    return start_commands(queue, code);
 }
 
-static void release(Memory *memory) { clReleaseMemObject((cl_mem)memory); }
-
-static lcl_status write_memory(Queue *queue, Memory *memory, size_t offset, const void *data,
-                               size_t bytes) {
-    return check(clEnqueueWriteBuffer(queue->commands, (cl_mem)memory, CL_TRUE, offset, bytes, data,
-                                      0, NULL, NULL),
-                 "take data");
+static Queue *branch(Queue *trunk) {
+    Queue *queue = lcx_allocate(sizeof *queue);
+    if (!queue) return NULL;
+    *queue = *trunk;
+    return start_commands(queue, clRetainContext(queue->context));
 }
 
-static lcl_status read_memory(Queue *queue, Memory *memory, size_t offset, void *data,
-                              size_t bytes) {
-    queue->queued = 0;
-    return check(clEnqueueReadBuffer(queue->commands, (cl_mem)memory, CL_TRUE, offset, bytes, data,
-                                     0, NULL, NULL),
-                 "give data");
+Queue *lcx_opencl_adopt(const Device *device, bool fast_math, cl_command_queue commands) {
+    Queue *queue = create_queue(device, fast_math);
+    if (!queue) return NULL;
+    clGetCommandQueueInfo(commands, CL_QUEUE_CONTEXT, sizeof(cl_context), &queue->context, NULL);
+    clRetainContext(queue->context);
+    clRetainCommandQueue(queue->commands = commands);
+    return queue;
 }
 
-static lcl_status clear(Queue *queue, Memory *memory, size_t bytes) {
-    static const cl_uint zero = 0;
-    return check(clEnqueueFillBuffer(queue->commands, (cl_mem)memory, &zero, sizeof zero, 0, bytes,
-                                     0, NULL, NULL),
-                 "clear a buffer");
+/* Another queue may wait only for work that has been flushed. */
+static lcl_status mark(Queue *queue, Event **event) {
+    TRY(lcx_opencl_check(clEnqueueMarkerWithWaitList(queue->commands, 0, NULL, (cl_event *)event),
+                         "mark its work"));
+    return lcx_opencl_check(clFlush(queue->commands), "start its work");
 }
+
+static lcl_status follow(Queue *queue, Event *event) {
+    return lcx_opencl_check(
+        clEnqueueBarrierWithWaitList(queue->commands, 1, (cl_event *)&event, NULL),
+        "order its work");
+}
+
+static lcl_status await(Event *event) {
+    return lcx_opencl_check(clWaitForEvents(1, (cl_event *)&event), "finish its work");
+}
+
+/* Work that failed has ended too. */
+static bool has_happened(Event *event) {
+    cl_int state = CL_COMPLETE;
+    clGetEventInfo((cl_event)event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    return state <= CL_COMPLETE;
+}
+
+static void forget(Event *event) { clReleaseEvent((cl_event)event); }
 
 static void discard(Kernel *kernel) {
     if (kernel->kernel) clReleaseKernel(kernel->kernel);
@@ -121,7 +136,7 @@ static Kernel *compile(Queue *queue, cl_program program, unsigned registers) {
              queue->options, registers);
     cl_int code = clBuildProgram(program, 1, &queue->device, options, NULL, NULL);
     if (code == CL_SUCCESS) code = clCreateKernelsInProgram(program, 1, &kernel->kernel, NULL);
-    if (check(code, "build a kernel") == LCL_OK) return kernel;
+    if (lcx_opencl_check(code, "build a kernel") == LCL_OK) return kernel;
     if (code == CL_BUILD_PROGRAM_FAILURE) report_build_log(queue, program);
     discard(kernel);
     return NULL;
@@ -130,7 +145,7 @@ static Kernel *compile(Queue *queue, cl_program program, unsigned registers) {
 static Kernel *build(Queue *queue, const char *source, unsigned registers) {
     cl_int code;
     cl_program program = clCreateProgramWithSource(queue->context, 1, &source, NULL, &code);
-    if (check(code, "take a kernel's source") != LCL_OK) return NULL;
+    if (lcx_opencl_check(code, "take a kernel's source") != LCL_OK) return NULL;
     if (queue->has_compiled) return compile(queue, program, registers);
     queue->has_compiled = true;
     lcx_signals_save();
@@ -144,7 +159,9 @@ static Kernel *restore(Queue *queue, Binary binary, unsigned registers) {
     const unsigned char *data = binary.data;
     cl_program program = clCreateProgramWithBinary(queue->context, 1, &queue->device, &binary.bytes,
                                                    &data, NULL, &code);
-    return check(code, "load a saved kernel") == LCL_OK ? compile(queue, program, registers) : NULL;
+    return lcx_opencl_check(code, "load a saved kernel") == LCL_OK
+               ? compile(queue, program, registers)
+               : NULL;
 }
 
 static Binary save(Kernel *kernel) {
@@ -168,8 +185,8 @@ static lcl_status set_arguments(Kernel *kernel, const Argument *arguments, int c
         const Argument *argument = &arguments[n];
         if (argument->bytes && n < known && kernel->arguments[n] == argument->as.bits) continue;
         size_t bytes = argument->bytes ? argument->bytes : sizeof(cl_mem);
-        TRY(check(clSetKernelArg(kernel->kernel, (cl_uint)n, bytes, &argument->as),
-                  "take a kernel's argument"));
+        TRY(lcx_opencl_check(clSetKernelArg(kernel->kernel, (cl_uint)n, bytes, &argument->as),
+                             "take a kernel's argument"));
         kernel->arguments[n] = argument->as.bits;
     }
     kernel->known = count;
@@ -181,22 +198,31 @@ static lcl_status launch(Queue *queue, Kernel *kernel, const Argument *arguments
     if (++queue->queued > MAX_QUEUED) TRY(finish(queue));
     TRY(set_arguments(kernel, arguments, count));
     size_t items = groups * group_size;
-    return check(clEnqueueNDRangeKernel(queue->commands, kernel->kernel, 1, NULL, &items,
-                                        &group_size, 0, NULL, NULL),
-                 "launch a kernel");
+    return lcx_opencl_check(clEnqueueNDRangeKernel(queue->commands, kernel->kernel, 1, NULL, &items,
+                                                   &group_size, 0, NULL, NULL),
+                            "launch a kernel");
 }
 
 const Driver lcx_opencl_driver = {
     .platforms = lcx_opencl_platforms,
     .devices = lcx_opencl_devices,
     .open = open_queue,
+    .branch = branch,
     .close = close_queue,
     .finish = finish,
-    .allocate = allocate,
-    .release = release,
-    .write = write_memory,
-    .read = read_memory,
-    .clear = clear,
+    .mark = mark,
+    .follow = follow,
+    .await = await,
+    .has_happened = has_happened,
+    .forget = forget,
+    .allocate = lcx_opencl_allocate,
+    .release = lcx_opencl_release,
+    .map = lcx_opencl_map,
+    .unmap = lcx_opencl_unmap,
+    .write = lcx_opencl_write,
+    .read = lcx_opencl_read,
+    .copy = lcx_opencl_copy,
+    .clear = lcx_opencl_clear,
     .build = build,
     .restore = restore,
     .save = save,

@@ -16,6 +16,7 @@ typedef struct Node Node;
 /* All that the graph knows of the storage that holds a result. */
 typedef struct Result {
     void (*release)(struct Result *);
+    int64_t owned_bytes; /* that releasing it frees */
 } Result;
 
 /* An edge of the graph, or a scalar when `node` is NULL. */
@@ -91,6 +92,9 @@ struct Node {
         int partial_reads;
         bool computed; /* by some kernel that didn't keep it */
         bool keep_rolled;
+        int64_t kept_span; /* in a tiled step: the elements in each shard, if they are kept on the
+                              device, and otherwise 0 */
+        struct Storage *destination; /* where its result is to go, if that has been chosen */
     } notes;
 
     int operand_count;

@@ -8,9 +8,12 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
-#define PIECE_BYTES (INT64_C(4) << 20) /* moved at a time */
+#define PIECE_BYTES (INT64_C(4) << 20) /* read from a stream at a time */
+
+/* A larger expression goes to its file tile by tile, and is never all in memory. */
+#define MOST_STORED_BYTES (INT64_C(256) << 20)
 
 static void make_native(unsigned char *data, size_t bytes, const NpyHeader *header) {
     size_t size = lcl_dtype_size(part_dtype(header->dtype));
@@ -25,34 +28,77 @@ static void make_native(unsigned char *data, size_t bytes, const NpyHeader *head
 
 static lcl_status read_elements(FILE *file, const NpyHeader *header, Storage *storage,
                                 unsigned char *piece) {
-    for (size_t done = 0; done < storage->bytes; done += PIECE_BYTES) {
-        size_t bytes = (size_t)smaller((int64_t)(storage->bytes - done), PIECE_BYTES);
+    for (int64_t done = 0; done < storage->bytes; done += PIECE_BYTES) {
+        size_t bytes = (size_t)smaller(storage->bytes - done, PIECE_BYTES);
         TRY(lcx_read_exactly(file, piece, bytes));
         make_native(piece, bytes, header);
         context_lock(storage->context);
-        lcl_status status = lcx_storage_write(storage, done, piece, bytes);
+        lcl_status status =
+            lcx_storage_write(storage, (Copy){NULL, (size_t)done, bytes, piece, true});
         context_unlock(storage->context);
         TRY(status);
     }
     return LCL_OK;
 }
 
-/* A Fortran-ordered array is the transpose of what the file holds. */
-lcl_array *lcx_npy_read(lcl_context *context, FILE *file, int64_t length) {
+static lcl_array *read_stream(lcl_context *context, FILE *file, const NpyHeader *header) {
+    lcl_array *array = lcx_allocate_array(context, header->dtype, &header->layout);
+    unsigned char *piece =
+        array ? lcx_allocate((size_t)smaller(node_bytes(array->node), PIECE_BYTES)) : NULL;
+    if (!piece || read_elements(file, header, storage_of(array->node), piece) != LCL_OK)
+        array = NULL;
+    free(piece);
+    return array;
+}
+
+/* Takes over `file`. */
+static Storage *store_file(lcl_context *context, int64_t bytes, HeldFile *file, bool maps) {
+    if (maps) {
+        lcx_file_await_tick(file);
+        return lcx_storage_in_file(context, bytes, file);
+    }
+    Storage *storage = lcx_storage_create(context, bytes);
+    if (storage && lcx_storage_fill(storage, file) != LCL_OK) {
+        lcx_storage_release(storage);
+        storage = NULL;
+    }
+    lcx_file_release(file);
+    return storage;
+}
+
+/* Any byte but 0 is true, so booleans are read as bytes. */
+static lcl_array *read_held(lcl_context *context, HeldFile *file, const NpyHeader *header,
+                            bool maps) {
+    if (!file) return NULL;
+    lcl_dtype dtype = header->dtype == LCL_BOOL ? LCL_UINT8 : header->dtype;
+    context_lock(context);
+    lcl_array *array = lcx_stored_array(
+        store_file(context, bytes_in(&header->layout, dtype), file, maps), dtype, &header->layout);
+    context_unlock(context);
+    return dtype == header->dtype ? array : lcl_astype(array, LCL_BOOL);
+}
+
+/* `path` is NULL unless the file is a regular one. A Fortran-ordered array is the transpose of what
+ * the file holds. */
+static lcl_array *read_array(lcl_context *context, FILE *file, int64_t length, const char *path,
+                             bool maps) {
     NpyHeader header = {0};
     if (lcx_npy_read_header(file, length, &header) != LCL_OK ||
         !lcx_supports(context, header.dtype, "the header"))
         return NULL;
-    Layout stored = header.layout;
-    for (int axis = 0; header.fortran_order && axis < stored.ndim; axis++)
-        stored.shape[axis] = header.layout.shape[stored.ndim - 1 - axis];
-    lcl_array *array = lcx_allocate_array(context, header.dtype, &stored);
-    unsigned char *piece =
-        array ? lcx_allocate((size_t)smaller(node_bytes(array->node), PIECE_BYTES)) : NULL;
-    if (!piece || read_elements(file, &header, storage_of(array->node), piece) != LCL_OK)
-        array = NULL;
-    free(piece);
+    const Layout given = header.layout;
+    for (int axis = 0; header.fortran_order && axis < given.ndim; axis++)
+        header.layout.shape[axis] = given.shape[given.ndim - 1 - axis];
+    lcl_array *array =
+        path && !header.big_endian
+            ? read_held(context, lcx_file_hold(fileno(file), path, ftello(file), false), &header,
+                        maps)
+            : read_stream(context, file, &header);
     return header.fortran_order ? lcl_transpose(array, NULL) : array;
+}
+
+lcl_array *lcx_npy_read(lcl_context *context, FILE *file, int64_t length) {
+    return read_array(context, file, length, NULL, false);
 }
 
 lcl_status lcx_blame_file(const char *action, const char *path) {
@@ -60,21 +106,29 @@ lcl_status lcx_blame_file(const char *action, const char *path) {
     return lcx_blame(action);
 }
 
-lcl_array *lcl_load(lcl_context *context, const char *path) {
+static lcl_array *load(lcl_context *context, const char *path, bool maps) {
     if (!context) return NULL;
     FILE *file = fopen(path, "rb");
     if (!file) {
-        lcx_fail(LCL_FILE_ERROR, "load: %s: %s", path, strerror(errno));
+        lcx_fail(errno == EMFILE ? LCL_OUT_OF_MEMORY : LCL_FILE_ERROR, "load: %s: %s", path,
+                 strerror(errno));
         return NULL;
     }
     struct stat about;
     int64_t length =
         fstat(fileno(file), &about) == 0 && S_ISREG(about.st_mode) ? about.st_size : -1;
     lcl_scope scope = lcl_scope_begin();
-    lcl_array *array = lcl_scope_return(scope, lcx_npy_read(context, file, length));
+    lcl_array *array =
+        lcl_scope_return(scope, read_array(context, file, length, length < 0 ? NULL : path, maps));
     fclose(file);
     if (!array) lcx_blame_file("load", path);
     return array;
+}
+
+lcl_array *lcl_load(lcl_context *context, const char *path) { return load(context, path, false); }
+
+lcl_array *lcl_load_mapped(lcl_context *context, const char *path) {
+    return load(context, path, true);
 }
 
 static lcl_status write_header(Replacement *file, const lcl_array *array) {
@@ -85,39 +139,41 @@ static lcl_status write_header(Replacement *file, const lcl_array *array) {
     return status;
 }
 
-static lcl_status write_elements(Replacement *file, const lcl_array *flat, void *piece) {
-    int64_t size = (int64_t)lcl_dtype_size(flat->node->dtype), count = lcl_size(flat);
-    for (int64_t start = 0; start < count; start += PIECE_BYTES / size) {
-        int64_t end = smaller(start + PIECE_BYTES / size, count);
-        lcl_array *part = lcl_slice(flat, 0, start, end, 1);
-        lcl_status status = lcl_read(part, piece, (size_t)((end - start) * size));
-        lcl_release(part);
-        TRY(status);
-        TRY(lcx_replacement_write(file, piece, (size_t)((end - start) * size)));
-    }
-    return LCL_OK;
+static lcl_status write_piece(void *file, const void *piece, size_t bytes) {
+    return lcx_replacement_write(file, piece, bytes);
 }
 
-/* Call it within a scope. */
-static lcl_status write_array(const char *path, const lcl_array *array, void *piece) {
-    lcl_array *flat =
-        lcl_flatten(lcx_layout_is_contiguous(&array->layout) ? array : lcl_copy(array));
-    if (flat && lcl_size(flat) < flat->node->size) flat = lcl_copy(flat);
-    if (!flat || !piece) return lcx_failure();
-    TRY(lcl_eval(&flat, 1));
-    Replacement file;
-    TRY(lcx_replacement_begin(&file, path));
-    lcl_status status = write_header(&file, array);
-    return lcx_replacement_end(&file,
-                               status == LCL_OK ? write_elements(&file, flat, piece) : status);
+static lcl_status evaluate_into(const lcl_array *array, HeldFile *file) {
+    Storage *storage = lcx_storage_in_file(array->context, (int64_t)bytes_of(array), file);
+    Node *copy = storage ? lcx_node_copy(array->node, &array->layout, array->node->dtype) : NULL;
+    if (copy) copy->notes.destination = storage;
+    lcl_status status = copy ? lcx_evaluate_checked(array->context, copy) : lcx_failure();
+    if (!copy || !copy->result) lcx_storage_release(storage);
+    lcx_node_release(copy);
+    return status;
+}
+
+static bool is_better_streamed(const Replacement *file, const lcl_array *array) {
+    bool is_ready = array->node->result && lcx_layout_is_contiguous(&array->layout);
+    int64_t most = smaller(MOST_STORED_BYTES, lcx_device_room(array->context) / 4);
+    return file->temporary[0] && !is_ready && (int64_t)bytes_of(array) > most;
+}
+
+static lcl_status write_elements(Replacement *file, const lcl_array *array) {
+    if (!is_better_streamed(file, array)) return lcx_read_in_pieces(array, write_piece, file);
+    int64_t start = ftello(file->file);
+    if (fflush(file->file) || ftruncate(fileno(file->file), start + (int64_t)bytes_of(array)))
+        return lcx_fail(LCL_FILE_ERROR, "%s", strerror(errno));
+    return evaluate_into(array, lcx_file_hold(fileno(file->file), file->path, start, true));
 }
 
 lcl_status lcl_save(const char *path, const lcl_array *array) {
     if (!lcx_is_array(array, "save")) return lcx_failure();
-    void *piece = lcx_allocate(PIECE_BYTES);
-    lcl_scope scope = lcl_scope_begin();
-    lcl_status status = write_array(path, array, piece);
-    lcl_scope_end(scope);
-    free(piece);
-    return status == LCL_OK ? LCL_OK : lcx_blame_file("save", path);
+    Replacement file;
+    if (lcx_replacement_begin(&file, path) != LCL_OK) return lcx_blame_file("save", path);
+    context_lock(array->context);
+    lcl_status status = write_header(&file, array);
+    if (status == LCL_OK) status = write_elements(&file, array);
+    context_unlock(array->context);
+    return lcx_replacement_end(&file, status) == LCL_OK ? LCL_OK : lcx_blame_file("save", path);
 }

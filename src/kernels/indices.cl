@@ -30,6 +30,14 @@
     form##_keep(checked(x, form##_exists, length, origin, fault))
 #define index_value(T, form, a) form##_value(T, a)
 
+/* Stores the lanes that have no elements `left` after them. */
+#define store_last(T, data, index, x, left)                                             \
+    if (ANY(ix, (left) == ZERO(ix))) {                                                  \
+        b8v exists = LANE_EXISTS;                                                       \
+        for (int lane = 0; lane < LANES / ITEMS; lane++)                                \
+            if (IN_LANE(exists) && !IN_LANE(left)) (data)[IN_LANE(index)] = IN_LANE(x); \
+    }
+
 /* The position that a user's index names. A bad one gives 0, and is recorded in `fault`. */
 INLINE ixv checked(i64v index, b8v exists, ix length, ix origin, GLOBAL i64 *fault) {
     u64v position = MODULAR(i64, index) +

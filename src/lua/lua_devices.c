@@ -151,6 +151,7 @@ static int statistics(const Call *call) {
     set_integer(L, "downloaded", totals.downloaded);
     set_integer(L, "device_bytes", totals.device_bytes);
     set_integer(L, "peak_device_bytes", totals.peak_device_bytes);
+    set_integer(L, "host_bytes", totals.host_bytes);
     set_integer(L, "memory_limit", totals.memory_limit);
     return 1;
 }

@@ -13,19 +13,18 @@ static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
 static void collect(const Call *call) {
     Module *module = call->module;
     if (lua_gc(call->L, LUA_GCCOLLECT) < 0 || !module->context) return; /* refused in a finaliser */
-    lcl_statistics totals = lcl_stats(module->context);
+    uint64_t bytes = lcl_array_bytes(module->context),
+             limit = lcl_stats(module->context).memory_limit;
     int64_t heap = lua_gc(call->L, LUA_GCCOUNT);
-    uint64_t growth =
-        LEAST_GROWTH + least(GROWTH_PER_HEAP_KIB * (uint64_t)heap, totals.device_bytes);
-    uint64_t room = least(totals.memory_limit - totals.device_bytes, lcl_budget_bytes_left());
-    module->collect_above = totals.device_bytes + least(growth, room / 2);
+    uint64_t growth = LEAST_GROWTH + least(GROWTH_PER_HEAP_KIB * (uint64_t)heap, bytes);
+    module->collect_above = bytes + least(growth, (bytes < limit ? limit - bytes : limit) / 2);
     module->boxes_left = BOXES_PER_HEAP_KIB * heap;
 }
 
 void lcx_collect_if_due(const Call *call) {
     Module *module = call->module;
     if (!module->context) return;
-    uint64_t bytes = lcl_device_bytes(module->context);
+    uint64_t bytes = lcl_array_bytes(module->context);
     module->collect_above = least(module->collect_above, 2 * bytes + LEAST_GROWTH);
     if ((bytes > module->collect_above || module->boxes_left < 0) &&
         lua_gc(call->L, LUA_GCISRUNNING))

@@ -1,10 +1,19 @@
 #include "runtime/context.h"
 
 #include "base/error.h"
+#include "base/large.h"
+#include "base/workers.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+
+struct Attachment {
+    Attachment *next;
+    const void *key;
+    void (*close)(void *);
+    max_align_t record[];
+};
 
 const char *lcx_environment(const char *name) {
     const char *value = getenv(name);
@@ -41,23 +50,28 @@ static lcl_status choose_limit(const Device *device, uint64_t asked, uint64_t *l
 }
 
 static lcl_status configure(lcl_context *context, const lcl_context_options *options) {
-    TRY(lcx_choose_device(options->device ? options->device : lcx_environment("LUACL_DEVICE"),
-                          &context->device));
-    TRY(lcx_choose_tuning(&context->device, &context->tuning));
-    TRY(choose_limit(&context->device, options->memory_limit, &context->totals.memory_limit));
+    const Device *device = &context->device;
+    uint64_t *limit = &context->totals.memory_limit;
+    TRY(lcx_choose_tuning(device, &context->tuning));
+    TRY(choose_limit(device, options->memory_limit, limit));
+    uint64_t host = lcx_host_memory() / 4 * 3, own = device->shares_host_memory ? 0 : *limit;
+    context->array_limit = (int64_t)(host + own > *limit ? host + own : *limit);
     context->tuning.fast_math = options->fast_math;
     context->default_float = options->float32 ? LCL_FLOAT32 : context_widest_float(context);
-    context->queue = context_driver(context)->open(&context->device, options->fast_math);
-    return context->queue ? LCL_OK : lcx_failure();
+    return LCL_OK;
 }
 
-lcl_context *lcl_context_create(const lcl_context_options *options) {
-    static const lcl_context_options defaults;
-    lcl_context *context = lcx_allocate_zeroed(sizeof *context);
-    if (!context || configure(context, options ? options : &defaults) != LCL_OK) {
+lcl_context *lcx_context_open(const Device *device, Queue *queue,
+                              const lcl_context_options *options) {
+    lcl_context *context = queue ? lcx_allocate_zeroed(sizeof *context) : NULL;
+    if (context) context->device = *device;
+    if (!context || configure(context, options) != LCL_OK) {
+        if (queue) device->driver->close(queue);
         free(context);
         return NULL;
     }
+    context->lanes[LANE_DEFAULT].queue = queue;
+    lcx_workers_retain();
     pthread_mutexattr_t recursive;
     pthread_mutexattr_init(&recursive);
     pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
@@ -67,6 +81,31 @@ lcl_context *lcl_context_create(const lcl_context_options *options) {
     return context;
 }
 
+lcl_context *lcl_context_create(const lcl_context_options *options) {
+    static const lcl_context_options defaults;
+    if (!options) options = &defaults;
+    Device device;
+    const char *wanted = options->device ? options->device : lcx_environment("LUACL_DEVICE");
+    if (lcx_choose_device(wanted, &device) != LCL_OK) return NULL;
+    return lcx_context_open(&device, device.driver->open(&device, options->fast_math), options);
+}
+
+void *lcx_attachment(lcl_context *context, const void *key, size_t bytes, void (*close)(void *)) {
+    Attachment *attachment = context->attachments;
+    while (attachment && attachment->key != key) attachment = attachment->next;
+    if (attachment) return attachment->record;
+    if (!(attachment = lcx_allocate_zeroed(sizeof *attachment + bytes))) return NULL;
+    *attachment = (Attachment){context->attachments, key, close};
+    return (context->attachments = attachment)->record;
+}
+
+static void close_attachments(lcl_context *context) {
+    for (Attachment *attachment; (attachment = context->attachments); free(attachment)) {
+        context->attachments = attachment->next;
+        attachment->close(attachment->record);
+    }
+}
+
 lcl_context *lcl_context_retain(lcl_context *context) {
     if (context) atomic_fetch_add_explicit(&context->references, 1, memory_order_relaxed);
     return context;
@@ -74,10 +113,13 @@ lcl_context *lcl_context_retain(lcl_context *context) {
 
 void lcl_context_release(lcl_context *context) {
     if (!context || atomic_fetch_sub(&context->references, 1) > 1) return;
-    context_driver(context)->finish(context->queue);
+    lcx_lanes_finish(context);
+    close_attachments(context);
     lcx_kernel_cache_clear(context);
     lcx_pool_empty(context);
-    context_driver(context)->close(context->queue);
+    lcx_rings_close(context);
+    lcx_lanes_close(context);
+    lcx_workers_release();
     pthread_mutex_destroy(&context->lock);
     free(context->workspace);
     free(context);
@@ -92,13 +134,13 @@ lcl_dtype lcl_context_float(const lcl_context *context) { return context->defaul
 lcl_status lcl_sync(lcl_context *context) {
     if (!context) return lcx_failure();
     context_lock(context);
-    lcl_status status = context_driver(context)->finish(context->queue);
+    lcl_status status = lcx_lanes_finish(context);
     context_unlock(context);
     return status;
 }
 
-uint64_t lcl_device_bytes(const lcl_context *context) {
-    return __atomic_load_n(&context->totals.device_bytes, __ATOMIC_RELAXED);
+uint64_t lcl_array_bytes(const lcl_context *context) {
+    return (uint64_t)__atomic_load_n(&context->array_bytes, __ATOMIC_RELAXED);
 }
 
 lcl_statistics lcl_stats(lcl_context *context) {

@@ -75,3 +75,13 @@ lcl_status lcx_choose_device(const char *wanted, Device *device) {
     *device = *best;
     return LCL_OK;
 }
+
+lcl_status lcx_find_device(const void *handle, Device *device) {
+    Device devices[MAX_DEVICES];
+    for (int n = 0, count = find_devices(devices); n < count; n++)
+        if (devices[n].handle == handle) {
+            *device = devices[n];
+            return LCL_OK;
+        }
+    return lcx_fail(LCL_INVALID, "the device is not one that lcl_devices lists");
+}

@@ -45,10 +45,11 @@ static Kernel *restore_or_build(lcl_context *context, const char *key, const cha
                                 unsigned registers) {
     const Driver *driver = context_driver(context);
     Binary binary = lcx_disk_cache_find(key);
-    Kernel *kernel = binary.data ? driver->restore(context->queue, binary, registers) : NULL;
+    Kernel *kernel =
+        binary.data ? driver->restore(context_queue(context), binary, registers) : NULL;
     free(binary.data);
     if (kernel) return kernel;
-    kernel = driver->build(context->queue, source, registers);
+    kernel = driver->build(context_queue(context), source, registers);
     if (!kernel) return NULL;
     if (!context->kernels.disk_pruned) lcx_disk_cache_prune();
     context->kernels.disk_pruned = true;

@@ -41,6 +41,7 @@ lcl_status lcx_choose_tuning(const Device *device, Tuning *tuning) {
     tuning->scan_group = (int)smaller(tuning->scan_group, tuning->group);
     tuning->sort_group = (int)smaller(tuning->sort_group, power_of_two_down(device->max_group));
     tuning->local_bytes = (int)smaller(tuning->local_bytes, device->local_bytes);
+    tuning->shares_memory = device->shares_host_memory && !(forced && gpu_shape);
     tuning->simulated = device->is_simulated;
     tuning->groups *= device->info.compute_units;
     return LCL_OK;

@@ -22,16 +22,23 @@ static Value unpack(Plan *plan, lcl_dtype dtype, Value pack) {
     return EMIT(plan, CODE_UNPACK, dtype, FORM_VARYING, INPUTS(pack));
 }
 
-Value lcx_load(Plan *plan, Node *node, const Index *index) {
+static Value from_origin(Plan *plan, const Opening *opening, Value at) {
+    if (!opening->origin) return at;
+    return EMIT(plan, CODE_INDEX_ADD, TYPE_INDEX, INPUTS(at, opening->origin));
+}
+
+Value lcx_load(Plan *plan, Role role, Node *node, const Index *index) {
     static const Code codes[] = {CODE_LOAD_ONE, CODE_LOAD_ALIGNED, CODE_LOAD_PACK,
                                  CODE_LOAD_STRIDED, CODE_LOAD_EACH};
+    Opening opening = lcx_open(plan, role, node, index, 0);
+    index = &opening.index;
     Reach reach = reach_in_memory(plan, index);
     count_load(plan, index, reach);
-    Value memory = lcx_memory_parameter(plan, ROLE_INPUT, node);
     bool packed = reach == REACH_ALIGNED || reach == REACH_PACK;
-    Value at = packed ? lcx_index_first(plan, index) : lcx_index_value(plan, index);
+    Value at = from_origin(plan, &opening,
+                           packed ? lcx_index_first(plan, index) : lcx_index_value(plan, index));
     Value loaded = EMIT(plan, codes[reach], node->dtype, packed ? FORM_PACK : FORM_UNIFORM,
-                        INPUTS(memory, at));
+                        INPUTS(opening.memory, at));
     return packed ? unpack(plan, node->dtype, loaded) : loaded;
 }
 
@@ -55,25 +62,40 @@ Value lcx_load_random(Plan *plan, Node *node, const Index *index) {
     return EMIT(plan, CODE_RANDOM_EACH, node->dtype, INPUTS(key, stream, at));
 }
 
-void lcx_store(Plan *plan, Value memory, const Index *index, Value value, bool adding) {
+/* The index in each lane, even if they are all the same. */
+static Value spread_index(Plan *plan, const Index *index) {
+    Value at = lcx_index_value(plan, index);
+    if (lcx_index_reach(plan, index) != REACH_ONE) return at;
+    Value none = EMIT(plan, CODE_INDEX_SCALE, TYPE_INDEX,
+                      INPUTS(VALUE_LANE, lcx_index_parameter(plan, ROLE_OFFSET, 0)));
+    return EMIT(plan, CODE_INDEX_ADD, TYPE_INDEX, INPUTS(at, none));
+}
+
+void lcx_store(Plan *plan, Role role, Node *node, const Index *index, Value value,
+               Storing storing) {
     if (plan->outcome != PLAN_READY) return;
-    lcl_dtype dtype = plan->step.instructions[value].type;
+    Opening opening =
+        lcx_open(plan, role, node, index, storing == STORE_ONCE ? plan->section_size : 0);
+    index = &opening.index;
     Reach reach = reach_in_memory(plan, index);
     if (reach != REACH_ONE && !is_one_access(plan, reach) &&
         lcx_index_follows(plan, index) & plan->looped)
         plan->traffic.scattered_stores++;
-    if (!adding && (reach == REACH_ALIGNED || reach == REACH_PACK)) {
-        Value first = lcx_index_first(plan, index),
-              pack = EMIT(plan, CODE_REPACK, dtype, FORM_VARYING, INPUTS(value));
-        EMIT(plan, reach == REACH_ALIGNED ? CODE_STORE_ALIGNED : CODE_STORE_PACK, dtype, FORM_FINAL,
-             INPUTS(memory, first, pack));
+    if (storing != STORE_ADDED && (reach == REACH_ALIGNED || reach == REACH_PACK)) {
+        Value first = from_origin(plan, &opening, lcx_index_first(plan, index)),
+              pack = EMIT(plan, CODE_REPACK, node->dtype, FORM_VARYING, INPUTS(value));
+        EMIT(plan, reach == REACH_ALIGNED ? CODE_STORE_ALIGNED : CODE_STORE_PACK, node->dtype,
+             FORM_FINAL, INPUTS(opening.memory, first, pack));
         return;
     }
-    Value at = lcx_index_value(plan, index);
-    if (reach == REACH_ONE) { /* these stores take an index for each lane */
-        Value none = EMIT(plan, CODE_INDEX_SCALE, TYPE_INDEX,
-                          INPUTS(VALUE_LANE, lcx_index_parameter(plan, ROLE_OFFSET, 0)));
-        at = EMIT(plan, CODE_INDEX_ADD, TYPE_INDEX, INPUTS(at, none));
-    }
-    EMIT(plan, adding ? CODE_STORE_ADDED : CODE_STORE_EACH, dtype, INPUTS(memory, at, value));
+    Value at = from_origin(plan, &opening, spread_index(plan, index));
+    EMIT(plan, storing == STORE_ADDED ? CODE_STORE_ADDED : CODE_STORE_EACH, node->dtype,
+         INPUTS(opening.memory, at, value));
+}
+
+void lcx_store_last(Plan *plan, Node *node, const Index *index, Value value, const Index *left) {
+    Opening opening = lcx_open(plan, ROLE_OUTPUT, node, index, plan->tile.lines);
+    Value at = from_origin(plan, &opening, spread_index(plan, &opening.index));
+    Value after = spread_index(plan, left);
+    EMIT(plan, CODE_STORE_LAST, node->dtype, INPUTS(opening.memory, at, value, after));
 }

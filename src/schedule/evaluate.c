@@ -27,6 +27,7 @@ static lcl_status evaluate_one(Plan *plan, Node *node) {
 
 static lcl_status cut(Plan *plan, Node *root) {
     Node *node = lcx_find_cut(root);
+    if (!node && plan->outcome == PLAN_LARGE) return LCL_OUT_OF_MEMORY;
     if (!node)
         return lcx_fail(
             LCL_INVALID,
@@ -39,6 +40,7 @@ static lcl_status respond(Plan *plan, Node *root, Approach *approach) {
     switch (plan->outcome) {
     case PLAN_READY: *approach = (Approach){0}; return LCL_OK;
     case PLAN_NEEDS: return evaluate_one(plan, plan->needed);
+    case PLAN_FAR: return lcx_gather_on_host(plan->context, plan->needed);
     case PLAN_NARROW: approach->wide = true; return LCL_OK;
     case PLAN_FAULT: approach->ambition = FUSE_ALONE; return LCL_OK;
     default:
@@ -138,21 +140,24 @@ lcl_status lcx_explain(lcl_context *context, Node *const *nodes, int count, Text
     return status;
 }
 
-/* A broadcast is let grow further, since storing it is what fusion is there to avoid. */
-static bool is_overgrown(const lcl_context *context, const Node *node) {
+/* A broadcast is let grow further, since storing it is what fusion is there to avoid. So is an
+ * expression of a few inputs, however large, or no work on them could be fused. */
+static bool is_overgrown(const lcl_context *context, const Node *node, int64_t largest_pinned) {
     if (node_is_broadcast(node)) return node->pending >= MAX_PENDING / MAX_OPERANDS;
     return node->pending > SOFT_PENDING ||
            ((uint64_t)node->pinned_bytes > context->totals.memory_limit / 4 &&
-            node->pinned_bytes > 3 * node_bytes(node));
+            node->pinned_bytes > 3 * larger(node_bytes(node), largest_pinned));
 }
 
 /* A node's own figures count a shared node for each path to it, so they only say when to look. */
 lcl_status lcx_restrain(lcl_context *context, Node *node) {
-    if (node->result || !is_overgrown(context, node)) return LCL_OK;
+    if (node->result || !is_overgrown(context, node, 0)) return LCL_OK;
     Plan *plan = plan_of(context);
     if (!plan) return lcx_failure();
+    const Survey *survey = &plan->survey;
     lcx_survey(&plan->survey, &node, 1);
-    node->pending = plan->survey.pending;
-    node->pinned_bytes = plan->survey.pinned_bytes;
-    return is_overgrown(context, node) ? lcx_evaluate(context, &node, 1) : LCL_OK;
+    node->pending = survey->pending;
+    node->pinned_bytes = survey->pinned_bytes;
+    int64_t largest_pinned = survey->pins_own_memory ? survey->largest_pinned : MAX_ELEMENTS;
+    return is_overgrown(context, node, largest_pinned) ? lcx_evaluate(context, &node, 1) : LCL_OK;
 }

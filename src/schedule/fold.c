@@ -200,18 +200,40 @@ void lcx_fold_load(Plan *plan, const Folding *folding, const Index *index, const
           split_parts(plan, folding->node, lift(plan, folding->node, index, position)));
 }
 
+/* The State that the section was given, after that of the line's earlier tiles. */
+static State total(Plan *plan, const Folding *folding) {
+    State own = given(plan, folding, 0), earlier = {{0}};
+    if (plan->tile.position == 0) return own;
+    for (int n = 0; n < lcx_fold_field_count(folding->node); n++)
+        earlier.fields[n] =
+            lcx_load(plan, ROLE_CARRIED, plan->carries[folding->field + n], &plan->line);
+    return merge(plan, folding->node, join_parts(plan, folding->node, earlier), own);
+}
+
 Value lcx_fold_result(Plan *plan, const Folding *folding) {
-    return result(plan, folding->node, given(plan, folding, 0));
+    return result(plan, folding->node, total(plan, folding));
+}
+
+void lcx_fold_carry(Plan *plan, const Index *left) {
+    for (const Folding *folding = plan->foldings; folding < plan->foldings + plan->folding_count;
+         folding++) {
+        State state = split_parts(plan, folding->node, total(plan, folding));
+        for (int n = 0; n < lcx_fold_field_count(folding->node); n++) {
+            Node *carry = plan->carries[folding->field + n];
+            if (left) lcx_store_last(plan, carry, &plan->line, state.fields[n], left);
+            else lcx_store(plan, ROLE_OUTPUT, carry, &plan->line, state.fields[n], STORE_ONCE);
+        }
+    }
 }
 
 Value lcx_fold_unrolled(Plan *plan, Node *node, const Index *index) {
-    State total = {{0}};
+    State folded = {{0}};
     for (Index position = {0}; position.offset < node->axis.length; position.offset++) {
         Index at = lcx_index_join(plan, index, node->axis.length, &position);
         State element = lift(plan, node, &at, &position);
-        total = position.offset ? merge(plan, node, total, element) : element;
+        folded = position.offset ? merge(plan, node, folded, element) : element;
     }
-    return result(plan, node, total);
+    return result(plan, node, folded);
 }
 
 int64_t lcx_fold_state_bytes(const Plan *plan) {

@@ -95,7 +95,8 @@ lcl_status lcx_write(lcl_context *context, Node *place, Node *value, bool adding
     const Operand *destination = &place->operands[0];
     if (place->size == 0) return LCL_OK;
     if (place->kind == NODE_COPY && place->size == destination->node->size &&
-        lcx_layout_is_contiguous(&destination->layout))
+        lcx_layout_is_contiguous(&destination->layout) &&
+        !(destination->node->result && storage_is_fixed(storage_of(destination->node))))
         return replace(context, destination, value);
     if (value->checks_indices) TRY(lcx_evaluate_checked(context, value->operands[0].node));
     TRY(lcx_open_gate(context, destination->node, &destination->layout, destination));

@@ -3,15 +3,11 @@
 /* Leaves the top bit clear, with room for a skeleton to step past the end. */
 #define NARROW_LIMIT ((INT64_C(1) << 31) - (1 << 24))
 
-typedef struct {
-    int64_t least, greatest;
-} Range;
-
 static const Variable *variable_of(const Plan *plan, const Index *index, int term) {
     return &plan->variables[index->variables[term]];
 }
 
-static Range range_of(const Plan *plan, const Index *index) {
+Range lcx_index_range(const Plan *plan, const Index *index) {
     Range range = {index->offset, index->offset};
     for (int term = 0; term < index->count; term++) {
         int64_t reach = index->strides[term] * (variable_of(plan, index, term)->extent - 1);
@@ -92,7 +88,7 @@ static Value add_term(Plan *plan, Value sum, Value value, int64_t stride) {
 }
 
 Value lcx_index_first(Plan *plan, const Index *index) {
-    Range range = range_of(plan, index);
+    Range range = lcx_index_range(plan, index);
     lcx_index_require(plan, larger(range.greatest, -range.least));
     Value sum = lcx_index_parameter(plan, ROLE_OFFSET, index->offset);
     for (int term = 0; term < index->count; term++) {
@@ -117,7 +113,7 @@ Value lcx_index_value(Plan *plan, const Index *index) {
 
 /* The same index as a single variable, to make room for more terms. */
 static Index collapse(Plan *plan, Index index) {
-    Range range = range_of(plan, &index);
+    Range range = lcx_index_range(plan, &index);
     index.offset -= range.least;
     Index single = lcx_index_variable(plan, lcx_index_value(plan, &index),
                                       range.greatest - range.least + 1, &index);
@@ -181,7 +177,7 @@ static Index take_multiples(const Plan *plan, Index *index, int64_t length) {
         if (stride % length == 0) put_term(&whole, index->variables[term], stride / length);
         else put_term(&rest, index->variables[term], stride);
     }
-    whole.offset = divide_down(range_of(plan, &rest).least, length);
+    whole.offset = divide_down(lcx_index_range(plan, &rest).least, length);
     rest.offset -= whole.offset * length;
     *index = rest;
     return whole;
@@ -190,7 +186,7 @@ static Index take_multiples(const Plan *plan, Index *index, int64_t length) {
 Index lcx_index_split(Plan *plan, Index *index, int64_t length) {
     Index rest = *index;
     *index = take_multiples(plan, &rest, length);
-    int64_t greatest = range_of(plan, &rest).greatest;
+    int64_t greatest = lcx_index_range(plan, &rest).greatest;
     if (greatest < length) return rest;
     Value dividend = dividend_value(plan, &rest, length);
     Value multiplier = lcx_index_parameter(plan, ROLE_MULTIPLIER, length),
@@ -216,7 +212,7 @@ Index lcx_index_through(Plan *plan, const Index *index, const Layout *layout) {
 
 static Index wrap(Plan *plan, Index index, int64_t length) {
     take_multiples(plan, &index, length);
-    int64_t greatest = range_of(plan, &index).greatest;
+    int64_t greatest = lcx_index_range(plan, &index).greatest;
     if (greatest < length || greatest >= 2 * length) return lcx_index_split(plan, &index, length);
     Value value = dividend_value(plan, &index, length);
     value = EMIT(plan, CODE_INDEX_WRAP, TYPE_INDEX,
@@ -224,16 +220,41 @@ static Index wrap(Plan *plan, Index index, int64_t length) {
     return remainder_variable(plan, value, &index, length);
 }
 
+static Index bounded(Plan *plan, Code code, const Index *index, int64_t bound, int64_t extent) {
+    Value value = lcx_index_value(plan, index),
+          limit = lcx_index_parameter(plan, ROLE_LENGTH, bound);
+    return lcx_index_variable(plan, EMIT(plan, code, TYPE_INDEX, INPUTS(value, limit)), extent,
+                              index);
+}
+
+/* A tile's window is as wide as its index's range, so there that is kept narrow. */
+static Index clamp(Plan *plan, Index index, int64_t length) {
+    Range range = plan->is_tiled ? lcx_index_range(plan, &index) : (Range){0, length - 1};
+    int64_t first = clamped(range.least, 0, length - 1),
+            last = clamped(range.greatest, 0, length - 1);
+    index.offset -= first;
+    index = first < last ? bounded(plan, CODE_INDEX_CLAMP, &index, last - first, last - first + 1)
+                         : (Index){0};
+    index.offset = first;
+    return index;
+}
+
+static Index reflect(Plan *plan, Index index, int64_t length) {
+    int64_t period = 2 * length - 2;
+    index = wrap(plan, index, period);
+    Range range = lcx_index_range(plan, &index);
+    if (range.greatest < length) return index;
+    if (range.least < length - 1) return bounded(plan, CODE_INDEX_REFLECT, &index, period, length);
+    Index mirrored = {.offset = period};
+    lcx_index_add(plan, &mirrored, &index, -1);
+    return mirrored;
+}
+
 Index lcx_index_confine(Plan *plan, Index index, int64_t length, lcl_pad_mode border) {
-    Range range = range_of(plan, &index);
+    Range range = lcx_index_range(plan, &index);
     if (length == 1) return (Index){0};
     if (range.least >= 0 && range.greatest < length) return index;
-    if (border == LCL_PAD_WRAP) return wrap(plan, index, length);
-    bool reflects = border == LCL_PAD_REFLECT;
-    if (reflects) index = wrap(plan, index, 2 * length - 2);
-    Value value = lcx_index_value(plan, &index),
-          bound = lcx_index_parameter(plan, ROLE_LENGTH, reflects ? 2 * length - 2 : length - 1);
-    value = EMIT(plan, reflects ? CODE_INDEX_REFLECT : CODE_INDEX_CLAMP, TYPE_INDEX,
-                 INPUTS(value, bound));
-    return lcx_index_variable(plan, value, length, &index);
+    return (border == LCL_PAD_WRAP      ? wrap
+            : border == LCL_PAD_REFLECT ? reflect
+                                        : clamp)(plan, index, length);
 }

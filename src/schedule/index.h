@@ -45,6 +45,12 @@ typedef enum {
     REACH_EACH
 } Reach;
 
+typedef struct {
+    int64_t least, greatest;
+} Range;
+
+Range lcx_index_range(const struct Plan *plan, const Index *index);
+
 /* Stops a plan whose indices are too narrow for this one. */
 void lcx_index_require(struct Plan *plan, int64_t magnitude);
 

@@ -26,17 +26,19 @@ static bool is_wanted_again(const Node *node) {
 }
 
 static bool should_store(const Plan *plan, const Node *node, const Index *index, int visits) {
-    if (node_is_broadcast(node) ||
+    if (plan->is_tiled || node_is_broadcast(node) ||
         (uint64_t)node_bytes(node) > plan->context->totals.memory_limit / 4)
         return false;
     return is_repeated(plan, node, index, visits) || is_wanted_again(node);
 }
 
-static Value need(Plan *plan, Node *node) {
+static Value stop_at(Plan *plan, Node *node, Outcome outcome) {
     if (plan->outcome == PLAN_READY) plan->needed = node;
-    lcx_plan_stop(plan, PLAN_NEEDS);
+    lcx_plan_stop(plan, outcome);
     return 0;
 }
+
+static Value need(Plan *plan, Node *node) { return stop_at(plan, node, PLAN_NEEDS); }
 
 /* A bad index must show even in the parts that a reader leaves out. */
 static void read_partly(Plan *plan, Node *node) {
@@ -149,6 +151,8 @@ static Value compute(Plan *plan, Node *node, const Index *index) {
     case NODE_RANDOM: return lcx_load_random(plan, node, index);
     case NODE_SHIFT:
     case NODE_GATHER: {
+        if (node->kind == NODE_GATHER && plan->is_tiled && lcx_gather_is_far(plan, node))
+            return stop_at(plan, node, PLAN_FAR);
         Index moved = move_along_axis(plan, node, index);
         return lcx_lower_operand(plan, &node->operands[0], &moved);
     }
@@ -178,7 +182,7 @@ static Value lower(Plan *plan, Node *node, const Index *index, bool is_goal) {
     }
     for (int visit = node->notes.visit; visit >= 0; visit = plan->visits[visit].previous)
         if (lcx_index_equal(&plan->visits[visit].index, index)) return plan->visits[visit].value;
-    if (node->result) return remember(plan, node, index, lcx_load(plan, node, index));
+    if (node->result) return remember(plan, node, index, lcx_load(plan, ROLE_INPUT, node, index));
     if (!is_goal && should_store(plan, node, index, node->notes.visits + 1))
         return need(plan, node);
     return remember(plan, node, index, compute(plan, node, index));
@@ -195,5 +199,5 @@ Value lcx_lower_operand(Plan *plan, Operand *operand, const Index *index) {
 
 void lcx_lower_output(Plan *plan, Node *goal, const Index *index) {
     Value value = lower(plan, goal, index, true);
-    lcx_store(plan, lcx_memory_parameter(plan, ROLE_OUTPUT, goal), index, value, false);
+    lcx_store(plan, ROLE_OUTPUT, goal, index, value, STORE_ONCE);
 }

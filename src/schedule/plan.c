@@ -11,7 +11,7 @@ void lcx_plan_begin(Plan *plan, const Skeleton *skeleton, int lanes) {
     plan->outcome = PLAN_READY;
     plan->traffic = (Traffic){0};
     plan->looped = FOLLOWS_ROW | FOLLOWS_COLUMN;
-    plan->folding_count = plan->visit_count = plan->argument_count = 0;
+    plan->folding_count = plan->visit_count = plan->window_count = plan->argument_count = 0;
 }
 
 void lcx_plan_stop(Plan *plan, Outcome outcome) {
@@ -131,10 +131,19 @@ Value lcx_key_parameter(Plan *plan, const Operand *key) {
         0);
 }
 
-Value lcx_memory_parameter(Plan *plan, Role role, Node *node) {
+static Value memory_parameter(Plan *plan, Source source, Role role, const Node *node) {
     Parameter declared = {node ? node->dtype : LCL_INT64,
-                          role == ROLE_INPUT ? PASS_INPUT : PASS_OUTPUT};
-    return parameter(plan, (Source){role, 0, node}, declared, (Argument){0});
+                          role == ROLE_INPUT || role == ROLE_CARRIED ? PASS_INPUT : PASS_OUTPUT};
+    return parameter(plan, source, declared, (Argument){0});
+}
+
+Value lcx_memory_parameter(Plan *plan, Role role, Node *node) {
+    return memory_parameter(plan, (Source){role, 0, node}, role, node);
+}
+
+Value lcx_window_parameter(Plan *plan, int window) {
+    return memory_parameter(plan, (Source){ROLE_WINDOW, window, NULL}, plan->windows[window].role,
+                            plan->windows[window].node);
 }
 
 void lcx_plan_pass(Plan *plan, int64_t number) {

@@ -19,6 +19,8 @@ typedef enum {
     PLAN_FULL,     /* too many parameters or instructions */
     PLAN_NARROW,   /* an index needs 64 bits */
     PLAN_MISMATCH, /* a reduction or scan is read somewhere other than where it is computed */
+    PLAN_LARGE,    /* even the smallest tile needs too much memory, as the latest error says */
+    PLAN_FAR,      /* the gather `needed` reads more than the device can hold */
     PLAN_FAULT     /* an index was bad, and the outputs must be computed apart to know whose */
 } Outcome;
 
@@ -39,6 +41,9 @@ typedef enum {
     ROLE_ROUTINE,
     ROLE_TICKS,
     ROLE_SCALAR,
+    ROLE_ORIGIN, /* this and the next are of the window `number` */
+    ROLE_WINDOW,
+    ROLE_CARRIED, /* an input that the step writes too; only a window has it */
     ROLE_INPUT,
     ROLE_OUTPUT,
     ROLE_IN_PLACE,
@@ -74,6 +79,20 @@ typedef struct {
     int field, stage;
 } Folding;
 
+/* A step's work is `lines` of `positions`: rows and columns, or folds and their elements. A tile is
+ * the part that one launch does. */
+typedef struct {
+    int64_t line, lines, position, positions;
+} Tile;
+
+/* The elements of a node that a tile loads or stores, in ascending order. */
+typedef struct {
+    Node *node;
+    Role role;
+    Layout cover;
+    bool is_overwritten; /* every element of it */
+} Window;
+
 typedef struct Plan {
     lcl_context *context;
     const Tuning *tuning;
@@ -87,12 +106,19 @@ typedef struct Plan {
     Folding foldings[MAX_FIELDS];
     int folding_count;
 
+    Tile tile;
+    bool is_tiled; /* `tile` is not all of the work */
+    Window windows[MAX_PARAMETERS];
+    int window_count;
+    Node *carries[MAX_FIELDS]; /* each field of each line's State, after the tiles so far */
+
     /* The current section. */
     uint64_t section;
     int section_start;
     int64_t section_size; /* the elements that it runs for */
     unsigned looped;      /* the axes, FOLLOWS_ROW or FOLLOWS_COLUMN, that a work-item loops over */
     Index folded_at;      /* where it has the results of `foldings` */
+    Index line;           /* and which line those are of */
     Variable variables[MAX_VARIABLES];
     int variable_count;
 
@@ -147,6 +173,8 @@ Value lcx_key_parameter(Plan *plan, const Operand *key);
 
 Value lcx_memory_parameter(Plan *plan, Role role, Node *node);
 
+Value lcx_window_parameter(Plan *plan, int window);
+
 /* Appends an index argument of the skeleton's own. */
 void lcx_plan_pass(Plan *plan, int64_t number);
 
@@ -155,6 +183,11 @@ int64_t lcx_plan_multiplier(const Plan *plan, int64_t divisor);
 
 static inline lcl_dtype plan_index_dtype(const Plan *plan) {
     return plan->wide ? LCL_UINT64 : LCL_UINT32;
+}
+
+/* The bytes of one tile's windows. Those of the tile before are still in use. */
+static inline int64_t plan_tile_bytes(const Plan *plan) {
+    return smaller((int64_t)plan->context->totals.memory_limit / 16, INT64_C(64) << 20);
 }
 
 /* How many lanes a pack has, unless its traffic turns out to want one. */
@@ -168,12 +201,34 @@ int lcx_plan_unroll(const Plan *plan, int most);
 
 /* access.c: loads and stores */
 
-Value lcx_load(Plan *plan, Node *node, const Index *index);
+Value lcx_load(Plan *plan, Role role, Node *node, const Index *index);
 
 Value lcx_load_random(Plan *plan, Node *node, const Index *index);
 
-/* `memory` is a parameter. */
-void lcx_store(Plan *plan, Value memory, const Index *index, Value value, bool adding);
+typedef enum {
+    STORE_ONCE,      /* no two elements of the section have the same index */
+    STORE_SCATTERED, /* some may */
+    STORE_ADDED
+} Storing;
+
+void lcx_store(Plan *plan, Role role, Node *node, const Index *index, Value value, Storing storing);
+
+/* Stores an output where `left` is 0. */
+void lcx_store_last(Plan *plan, Node *node, const Index *index, Value value, const Index *left);
+
+/* windows.c */
+
+/* How a load or store reaches a node. `origin`, unless it is 0, must be added to `index`. */
+typedef struct {
+    Value memory, origin;
+    Index index;
+} Opening;
+
+/* `written` is how many different elements are stored, or 0 if that is not known. */
+Opening lcx_open(Plan *plan, Role role, Node *node, const Index *index, int64_t written);
+
+/* Whether a window can be used where it is, in one shard that is kept on the device. */
+bool lcx_window_is_direct(const Window *window);
 
 /* lower.c: nodes as instructions */
 
@@ -201,6 +256,9 @@ void lcx_fold_load(Plan *plan, const Folding *folding, const Index *index, const
 /* The node's value, from the State that the section was given. */
 Value lcx_fold_result(Plan *plan, const Folding *folding);
 
+/* Leaves each line's State for the next tile: everywhere, or only where `left` is 0. */
+void lcx_fold_carry(Plan *plan, const Index *left);
+
 /* A short reduction's value at `index`, written out element by element. */
 Value lcx_fold_unrolled(Plan *plan, Node *node, const Index *index);
 
@@ -217,8 +275,20 @@ typedef struct {
     bool clear_scratch;
 } Launches;
 
-/* Runs a ready plan, and gives its outputs their results. Any other plan is left alone. */
-lcl_status lcx_plan_run(Plan *plan, const Launches *launches);
+/* How a step is planned again, for `plan->tile`. */
+typedef struct {
+    Launches (*plan)(Plan *plan, const void *task);
+    const void *task;
+    bool needs_whole_lines;
+} Tiling;
+
+/* Whether a ready plan needs more memory than the device has room for, or reads only a little of
+ * what is not there. */
+bool lcx_plan_is_large(const Plan *plan, const Launches *launches);
+
+/* Runs a ready plan, and gives its outputs their results. Any other plan is left alone. Without
+ * `tiling`, all its memory must fit on the device. */
+lcl_status lcx_plan_run(Plan *plan, const Launches *launches, const Tiling *tiling);
 
 /* What an output points to while it pretends to be stored. */
 extern Result lcx_pretended_result;
@@ -233,6 +303,14 @@ lcl_status lcx_step_scan(Plan *plan);
 /* Runs the step of lcx_write, after those that it needs. */
 lcl_status lcx_step_write(lcl_context *context, Node *place, Node *value, bool adding);
 
+/* far_gather.c */
+
+/* Whether a tile's gather could reach more than it can be given. */
+bool lcx_gather_is_far(const Plan *plan, const Node *gather);
+
+/* Evaluates a gather by picking its elements out on the host. */
+lcl_status lcx_gather_on_host(lcl_context *context, Node *gather);
+
 /* evaluate.c */
 
 /* Plans a step that reads some nodes without storing them, and runs it if it is ready. */
@@ -241,8 +319,5 @@ typedef lcl_status Consumer(Plan *plan, const void *task);
 /* Runs a consumer's step, after those that it needs. */
 lcl_status lcx_evaluate_into(lcl_context *context, Node *const *nodes, int count, Consumer *consume,
                              const void *task);
-
-/* Evaluates a node, and fails if that met a bad index. */
-lcl_status lcx_evaluate_checked(lcl_context *context, Node *node);
 
 #endif

@@ -1,101 +1,95 @@
-/* Binding a plan's memory, launching it, and handing its outputs to their nodes. */
-#include "base/budget.h"
+/* Running a plan, whole if it can be, and handing its outputs to their nodes. */
+#include "schedule/run.h"
+
 #include "codegen/source.h"
-#include "schedule/plan.h"
+#include "luacl/budget.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 Result lcx_pretended_result;
 
-/* What a run holds while it lasts. */
-typedef struct {
-    Plan *plan;
-    Storage *outputs[MAX_PARAMETERS]; /* by parameter */
-    int bound, output_count;
-    Buffer *scratch, *fault_word;
-    Fault fault;
-} Run;
-
-static lcl_status take_buffer(lcl_context *context, Buffer **buffer, size_t bytes, bool cleared) {
-    TRY(lcx_budget_fits(bytes));
-    if (!(*buffer = lcx_pool_take(context, bytes))) return lcx_failure();
-    return cleared ? context_driver(context)->clear(context->queue, (*buffer)->memory, bytes)
-                   : LCL_OK;
+Storage *lcx_run_storage(const Run *run, const Node *node) {
+    for (const Output *output = run->outputs; output < run->outputs + run->output_count; output++)
+        if (output->node == node) return output->storage;
+    return storage_of(node);
 }
 
-static lcl_status bind(Run *run, int parameter) {
-    Plan *plan = run->plan;
-    const Source *source = &plan->sources[parameter];
-    Memory **memory = &plan->arguments[parameter].as.memory;
-    Node *node = source->origin;
-    if (source->role == ROLE_FAULT) {
-        TRY(take_buffer(plan->context, &run->fault_word, sizeof(Fault), true));
-        *memory = run->fault_word->memory;
-    } else if (source->role == ROLE_OUTPUT) {
-        Storage *storage = run->outputs[parameter] =
-            lcx_storage_create(plan->context, (size_t)node_bytes(node));
-        if (!storage) return lcx_failure();
-        run->output_count++;
-        *memory = storage->buffer->memory;
-    } else if (source->role == ROLE_INPUT || source->role == ROLE_IN_PLACE) {
-        Storage *storage = storage_of(node);
-        TRY(lcx_storage_share(storage, source->role == ROLE_IN_PLACE));
-        if (storage->fault.happened) run->fault = storage->fault;
-        *memory = storage->buffer->memory;
+bool lcx_plan_is_large(const Plan *plan, const Launches *launches) {
+    if (plan->outcome != PLAN_READY) return false;
+    int64_t bytes = launches->scratch_bytes, largest = lcx_largest_shard(plan->context);
+    for (int n = 0; n < plan->argument_count; n++) {
+        if (plan->arguments[n].bytes) continue;
+        if (n >= plan->step.parameter_count) {
+            const Storage *own = plan->arguments[n].as.storage;
+            bytes += own ? own->bytes : 0;
+        } else if (is_node_memory(plan->sources[n].role)) {
+            const Node *node = plan->sources[n].origin;
+            const Storage *storage = storage_of(node);
+            if (storage ? storage->shard_count > 1 || is_barely_read(plan, storage, node->size) ||
+                              is_better_left_in_file(plan, storage)
+                        : node_bytes(node) > largest || node->notes.destination)
+                return true;
+            bytes += storage ? lcx_storage_footprint(storage) : node_bytes(node);
+        }
+    }
+    return bytes > lcx_device_room(plan->context);
+}
+
+/* Makes the outputs' storage, and passes on an input's fault. */
+static lcl_status prepare(Run *run) {
+    const Plan *plan = run->plan;
+    for (const Source *source = plan->sources; source < plan->sources + plan->step.parameter_count;
+         source++) {
+        Node *node = source->origin;
+        if (source->role == ROLE_OUTPUT) {
+            Storage *storage = node->notes.destination
+                                   ? node->notes.destination
+                                   : lcx_storage_create(plan->context, node_bytes(node));
+            if (!storage) return lcx_failure();
+            run->outputs[run->output_count++] = (Output){node, storage};
+        } else if (is_node_memory(source->role) && storage_of(node)->fault.happened) {
+            run->fault = storage_of(node)->fault;
+        }
     }
     return LCL_OK;
 }
 
-static lcl_status launch(Run *run, Kernel *kernel, const Launches *launches) {
-    Plan *plan = run->plan;
-    lcl_context *context = plan->context;
-    if (launches->scratch_bytes > 0)
-        TRY(take_buffer(context, &run->scratch, (size_t)launches->scratch_bytes,
-                        launches->clear_scratch));
-    Argument *last = &plan->arguments[plan->argument_count];
-    last[0] = (Argument){{run->scratch ? run->scratch->memory : NULL}, 0};
-    for (int n = 0; n < 2; n++) {
-        if (launches->groups[n] == 0) continue;
-        last[1] = (Argument){{.bits = n == launches->flagged}, sizeof(int32_t)};
-        TRY(context_driver(context)->launch(context->queue, kernel, plan->arguments,
-                                            plan->argument_count + 2 * launches->phased,
-                                            (size_t)launches->groups[n], plan->step.group));
-        context->totals.launches++;
-    }
-    return LCL_OK;
+static lcl_status run_whole(Run *run, const Launches *launches) {
+    Bindings bindings;
+    bindings.count = 0;
+    bindings.bytes = 0;
+    lcl_status status = lcx_run_launch(run, launches, &bindings);
+    lcx_unbind(&bindings, run->plan->context);
+    return status;
 }
 
-static lcl_status execute(Run *run, const Launches *launches) {
-    lcl_context *context = run->plan->context;
+static lcl_status execute(Run *run, const Launches *launches, const Tiling *tiling) {
+    Plan *plan = run->plan;
     TRY(lcl_budget_check());
-    Kernel *kernel = lcx_kernel_for(context, &run->plan->step);
-    if (!kernel) return lcx_failure();
-    while (run->bound < run->plan->step.parameter_count) {
-        run->outputs[run->bound] = NULL;
-        TRY(bind(run, run->bound++));
-    }
-    TRY(launch(run, kernel, launches));
+    TRY(prepare(run));
+    bool in_tiles =
+        tiling && (tile_work(plan) > most_work(plan) || lcx_plan_is_large(plan, launches));
+    TRY(in_tiles ? lcx_run_tiles(run, tiling) : run_whole(run, launches));
     if (!run->fault_word || run->fault.happened || run->output_count == 0) return LCL_OK;
-    return context_driver(context)->read(context->queue, run->fault_word->memory, 0, &run->fault,
-                                         sizeof run->fault);
+    Copy copy = {run->fault_word->memory, 0, sizeof run->fault, &run->fault, true};
+    return context_driver(plan->context)->read(context_queue(plan->context), copy);
 }
 
 /* Filling one output can free the graph beneath it, with other outputs in it, so they are held. */
 static void deliver(Run *run) {
     Plan *plan = run->plan;
+    const Output *end = run->outputs + run->output_count;
     for (int n = 0; n < plan->visit_count; n++) plan->visits[n].node->notes.computed = true;
-    for (int n = 0; n < run->bound; n++)
-        if (run->outputs[n]) node_retain(plan->sources[n].origin);
-    for (int n = 0; n < run->bound; n++) {
-        if (!run->outputs[n]) continue;
-        Node *node = plan->sources[n].origin;
-        run->outputs[n]->fault = run->fault;
-        node->checks_indices = run->fault.happened;
-        lcx_node_fill(node, &run->outputs[n]->result);
-        lcx_node_release(node);
-        run->outputs[n] = NULL;
+    for (const Output *output = run->outputs; output < end; output++) node_retain(output->node);
+    for (const Output *output = run->outputs; output < end; output++) {
+        output->storage->fault = run->fault;
+        output->node->checks_indices = run->fault.happened;
+        output->node->notes.destination = NULL;
+        lcx_node_fill(output->node, &output->storage->result);
+        lcx_node_release(output->node);
     }
+    run->output_count = 0;
 }
 
 static lcl_status describe(Plan *plan, const Launches *launches) {
@@ -118,19 +112,19 @@ static lcl_status describe(Plan *plan, const Launches *launches) {
     return LCL_OK;
 }
 
-lcl_status lcx_plan_run(Plan *plan, const Launches *launches) {
+lcl_status lcx_plan_run(Plan *plan, const Launches *launches, const Tiling *tiling) {
     if (plan->outcome != PLAN_READY) return LCL_OK;
     if (plan->explanation) return describe(plan, launches);
     Run run;
     run.plan = plan;
-    run.bound = run.output_count = 0;
-    run.scratch = run.fault_word = NULL;
+    run.output_count = 0;
+    run.fault_word = NULL;
     run.fault = (Fault){0};
-    lcl_status status = execute(&run, launches);
+    lcl_status status = execute(&run, launches, tiling);
     if (run.fault.happened && run.output_count > 1) lcx_plan_stop(plan, PLAN_FAULT);
     if (status == LCL_OK && plan->outcome == PLAN_READY) deliver(&run);
-    for (int n = 0; n < run.bound; n++) lcx_storage_release(run.outputs[n]);
-    lcx_pool_give(plan->context, run.scratch);
+    for (const Output *output = run.outputs; output < run.outputs + run.output_count; output++)
+        if (!output->node->notes.destination) lcx_storage_release(output->storage);
     lcx_pool_give(plan->context, run.fault_word);
     return status;
 }

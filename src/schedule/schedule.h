@@ -8,6 +8,9 @@
 /* Gives each node a result. A failure keeps what was finished, so the call can be repeated. */
 lcl_status lcx_evaluate(lcl_context *context, Node *const *nodes, int count);
 
+/* Evaluates a node, and fails if that met a bad index. */
+lcl_status lcx_evaluate_checked(lcl_context *context, Node *node);
+
 /* Appends the kernels that lcx_evaluate would run, and leaves the graph as it is. */
 lcl_status lcx_explain(lcl_context *context, Node *const *nodes, int count, Text *text);
 

@@ -54,7 +54,8 @@ static lcl_status run_loop(Plan *plan, const void *task) {
     lcx_plan_pass(plan, loop->rows);
     lcx_plan_pass(plan, loop->columns);
     int64_t groups = gpu ? pass_gpu_geometry(plan, loop) : pass_cpu_geometry(plan, loop);
-    return lcx_plan_run(plan, &(Launches){.groups = {groups}});
+    plan->tile = (Tile){0, loop->rows, 0, loop->columns};
+    return lcx_plan_run(plan, &(Launches){.groups = {groups}}, NULL);
 }
 
 /* Every table has its value before the first is written. */

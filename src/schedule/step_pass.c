@@ -9,6 +9,7 @@ typedef struct {
     const Pass *pass;
     Node *const *inputs;
     int count;
+    bool *is_large; /* unless NULL, it is set in place of running a large plan */
 } Task;
 
 static void lower_inputs(Plan *plan, const Task *task, int lanes) {
@@ -37,13 +38,41 @@ static lcl_status run_pass(Plan *plan, const void *opaque) {
     memcpy(plan->step.settings, pass->settings, sizeof pass->settings);
     for (int n = 0; n < pass->argument_count; n++)
         plan->arguments[plan->argument_count++] = pass->arguments[n];
-    return lcx_plan_run(plan, &(Launches){.groups = {pass->groups}});
+    plan->tile = (Tile){0, 1, 0, task->count ? task->inputs[0]->size : 0};
+    Launches launches = {.groups = {pass->groups}};
+    if (task->is_large && (*task->is_large = lcx_plan_is_large(plan, &launches))) return LCL_OK;
+    return lcx_plan_run(plan, &launches, NULL);
 }
 
-/* A pass has no result to carry a bad index, so an input that might have one is checked first. */
+/* Makes each input read a stored copy of just its own elements. */
+static lcl_status store_inputs(lcl_context *context, Node *const *inputs, int count) {
+    Node *copies[MAX_PASS_INPUTS];
+    int made = 0;
+    while (made < count &&
+           (copies[made] = lcx_node_copy(inputs[made]->operands[0].node,
+                                         &inputs[made]->operands[0].layout, inputs[made]->dtype)))
+        made++;
+    lcl_status status = made == count ? lcx_evaluate(context, copies, count) : lcx_failure();
+    for (int n = 0; n < made; n++) {
+        if (status == LCL_OK) {
+            inputs[n]->operands[0].layout = (Layout){1, 0, {copies[n]->size}, {1}};
+            lcx_operand_redirect(&inputs[n]->operands[0], copies[n]);
+        }
+        lcx_node_release(copies[n]);
+    }
+    return status;
+}
+
+/* A pass has no result to carry a bad index, so an input that might have one is checked first. Nor
+ * can it be tiled, so inputs that come from more than the device can hold are stored first. */
 lcl_status lcx_step_pass(lcl_context *context, const Pass *pass, Node *const *inputs, int count) {
     for (int n = 0; n < count; n++)
         if (inputs[n]->checks_indices)
             TRY(lcx_evaluate_checked(context, inputs[n]->operands[0].node));
+    bool is_large = false;
+    TRY(lcx_evaluate_into(context, inputs, count, run_pass,
+                          &(Task){pass, inputs, count, &is_large}));
+    if (!is_large) return LCL_OK;
+    TRY(store_inputs(context, inputs, count));
     return lcx_evaluate_into(context, inputs, count, run_pass, &(Task){pass, inputs, count});
 }

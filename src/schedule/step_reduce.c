@@ -10,7 +10,8 @@ static const Skeleton skeleton = {
     {"ACROSS", "STORES", "TEAM", "UNROLL", "TAIL", "FITS", "MAX_BLOCK"}};
 
 typedef struct {
-    int64_t results, length, inner;
+    int64_t results, length; /* of the tile */
+    int64_t whole_length, inner;
     Folding foldings[MAX_FIELDS];
     int folding_count, stages;
     Node *finished[MAX_GOALS]; /* goals with an element for each result */
@@ -76,24 +77,32 @@ static void gather_consumers(const Plan *plan, Reduction *reduction, uint64_t ta
     }
 }
 
+static void find_line(Plan *plan, const Reduction *reduction) {
+    plan->line = (reduction->across ? lcx_index_column : lcx_index_row)(plan, reduction->results);
+    plan->line.offset += plan->tile.line;
+    plan->folded_at = plan->line;
+}
+
 /* Starts a section over every element, and returns its index. */
 static Index begin_elements(Plan *plan, const Reduction *reduction, Section section, int stage,
                             Index *position) {
     lcx_plan_section(plan, section, stage, reduction->results * reduction->length);
     plan->looped = reduction->across ? FOLLOWS_ROW : FOLLOWS_COLUMN;
-    plan->folded_at = reduction->across ? lcx_index_column(plan, reduction->results)
-                                        : lcx_index_row(plan, reduction->results);
-    *position = reduction->across ? lcx_index_row(plan, reduction->length)
-                                  : lcx_index_column(plan, reduction->length);
-    return lcx_index_join(plan, &plan->folded_at, reduction->length, position);
+    find_line(plan, reduction);
+    *position = (reduction->across ? lcx_index_row : lcx_index_column)(plan, reduction->length);
+    position->offset += plan->tile.position;
+    return lcx_index_join(plan, &plan->line, reduction->whole_length, position);
 }
 
 /* Every reduction's results are kept: they are few, and computing them again is a whole pass. */
 static void lower_finish(Plan *plan, const Reduction *reduction) {
     lcx_plan_section(plan, SECTION_FINISH, 0, reduction->results);
     plan->looped = 0;
-    plan->folded_at = reduction->across ? lcx_index_column(plan, reduction->results)
-                                        : lcx_index_row(plan, reduction->results);
+    find_line(plan, reduction);
+    if (plan->tile.position + reduction->length < reduction->whole_length) {
+        lcx_fold_carry(plan, NULL);
+        return;
+    }
     for (int n = 0; n < reduction->folding_count; n++)
         lcx_lower_output(plan, reduction->foldings[n].node, &plan->folded_at);
     for (int n = 0; n < reduction->finished_count; n++)
@@ -211,7 +220,7 @@ static Deal deal_cpu(Plan *plan, const Reduction *reduction) {
                   block};
 }
 
-static lcl_status run_reduction(Plan *plan, const Reduction *reduction) {
+static Launches deal_out(Plan *plan, const Reduction *reduction) {
     plan->step.settings[ACROSS] = reduction->across;
     plan->step.settings[STORES] = reduction->stored_count > 0;
     Deal deal = plan->tuning->gpu_shape ? deal_gpu(plan, reduction) : deal_cpu(plan, reduction);
@@ -228,15 +237,25 @@ static lcl_status run_reduction(Plan *plan, const Reduction *reduction) {
         launches.scratch_bytes = parts * divide_up(reduction->results, packed ? CPU_LANES : 1) *
                                  lcx_fold_state_bytes(plan);
     }
-    return lcx_plan_run(plan, &launches);
+    return launches;
+}
+
+static Launches plan_reduction(Plan *plan, const void *task) {
+    Reduction reduction = *(const Reduction *)task;
+    reduction.results = plan->tile.lines;
+    reduction.length = plan->tile.positions;
+    reduction.inner = smaller(reduction.inner, reduction.results);
+    choose_direction(plan, &reduction);
+    return plan->outcome == PLAN_READY ? deal_out(plan, &reduction) : (Launches){0};
 }
 
 lcl_status lcx_step_reduce(Plan *plan) {
     const Node *first = plan->survey.folds[0];
-    Reduction reduction = {
-        .results = first->size, .length = first->axis.length, .inner = first->axis.inner};
+    Reduction reduction = {first->size, first->axis.length, first->axis.length, first->axis.inner};
     uint64_t taken = gather_siblings(plan, &reduction);
     if (plan->ambition == FUSE_ALL) gather_consumers(plan, &reduction, taken);
-    choose_direction(plan, &reduction);
-    return plan->outcome == PLAN_READY ? run_reduction(plan, &reduction) : LCL_OK;
+    plan->tile = (Tile){0, reduction.results, 0, reduction.length};
+    Launches launches = plan_reduction(plan, &reduction);
+    return lcx_plan_run(plan, &launches,
+                        &(Tiling){plan_reduction, &reduction, rereads(&reduction)});
 }

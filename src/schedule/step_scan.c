@@ -15,7 +15,7 @@ static const Skeleton down_columns = {"scan_columns",
 
 typedef struct {
     Node *node;
-    int64_t length, lines;
+    int64_t length, lines; /* of the tile */
     bool by_columns;
     Node *goals[MAX_GOALS];
     int goal_count;
@@ -33,20 +33,26 @@ static void gather_consumers(const Plan *plan, Scan *scan) {
     if (scan->goal_count == 0) scan->goals[scan->goal_count++] = scan->node;
 }
 
-/* Starts a section, and returns the index in the node of the element that it handles. */
-static Index begin_elements(Plan *plan, const Scan *scan, Section section) {
+/* Starts a section, and returns the index in the node of the element that it handles. `position`
+ * is that element's along the tile. */
+static Index begin_elements(Plan *plan, const Scan *scan, Section section, Index *position) {
     const Node *node = scan->node;
-    int64_t inner = node->axis.inner;
-    lcx_plan_section(plan, section, 0, node->size);
-    Index index = lcx_index_column(plan, scan->by_columns ? scan->lines : node->size);
-    if (scan->by_columns) {
-        Index row = lcx_index_row(plan, scan->length);
-        index = lcx_index_join(plan, &index, scan->length, &row);
+    int64_t inner = node->axis.inner, length = node->axis.length;
+    lcx_plan_section(plan, section, 0, scan->lines * scan->length);
+    Index index = lcx_index_column(plan, scan->lines * (scan->by_columns ? 1 : scan->length));
+    if (!scan->by_columns && scan->length == length) {
+        index.offset += plan->tile.line * length;
+    } else {
+        *position = scan->by_columns ? lcx_index_row(plan, scan->length)
+                                     : lcx_index_split(plan, &index, scan->length);
+        plan->line = index;
+        plan->line.offset += plan->tile.line;
+        index = lcx_index_join(plan, &plan->line, length, position);
+        index.offset += plan->tile.position;
     }
-    Layout lines = {
-        3, 0, {scan->lines / inner, inner, scan->length}, {scan->length * inner, 1, inner}};
+    Layout lines = {3, 0, {node->size / length / inner, inner, length}, {length * inner, 1, inner}};
     if (node->backwards) {
-        lines.offset = (scan->length - 1) * inner;
+        lines.offset = (length - 1) * inner;
         lines.strides[2] = -inner;
     }
     lcx_layout_simplify(&lines);
@@ -58,10 +64,14 @@ static void lower_scan(Plan *plan, const Scan *scan, int lanes) {
     plan->step.group = (uint16_t)plan->tuning->scan_group;
     lcx_fold_add(plan, scan->node, 0);
     lcx_fold_define(plan);
-    Index index = begin_elements(plan, scan, SECTION_LOAD);
+    Index position = {0}, index = begin_elements(plan, scan, SECTION_LOAD, &position);
     lcx_fold_load(plan, &plan->foldings[0], &index, NULL);
-    index = begin_elements(plan, scan, SECTION_STORE);
+    index = begin_elements(plan, scan, SECTION_STORE, &position);
     for (int n = 0; n < scan->goal_count; n++) lcx_lower_output(plan, scan->goals[n], &index);
+    if (plan->tile.position + scan->length == scan->node->axis.length) return;
+    Index left = {.offset = scan->length - 1};
+    lcx_index_add(plan, &left, &position, -1);
+    lcx_fold_carry(plan, &left);
 }
 
 /* An item holds 128 bytes of a tile where a warp can scan it, and fewer where it scans alone. */
@@ -80,11 +90,11 @@ static Launches two_passes(const Plan *plan, int64_t strips, int64_t parts, int6
                       false};
 }
 
-static lcl_status run_rows(Plan *plan, const Scan *scan) {
+static Launches deal_rows(Plan *plan, const Scan *scan) {
     const Tuning *tuning = plan->tuning;
     Step *step = &plan->step;
     int unroll = tuning->gpu_shape ? choose_unroll(plan, scan) : 1;
-    int64_t size = scan->node->size, tile = (int64_t)step->group * unroll * step->lanes;
+    int64_t size = scan->lines * scan->length, tile = (int64_t)step->group * unroll * step->lanes;
     int64_t span =
         tuning->ptx ? tile : round_up(larger(divide_up(size, tuning->groups), tuning->grain), tile);
     int64_t parts = divide_up(size, span);
@@ -99,7 +109,7 @@ static lcl_status run_rows(Plan *plan, const Scan *scan) {
         launches = (Launches){
             {0, parts}, true, 0, round_up(2 * lcx_fold_state_bytes(plan), 32) * parts, parts > 1};
     if (span % scan->length == 0) launches.groups[0] = launches.clear_scratch = 0;
-    return lcx_plan_run(plan, &launches);
+    return launches;
 }
 
 /* Packs across a strip. One cache line's worth gives the most strips, which can spare a second
@@ -114,7 +124,7 @@ static int choose_width(const Plan *plan, const Scan *scan, int unroll) {
         larger((int64_t)step->group * unroll / power_of_two_up(scan->length), width), step->group);
 }
 
-static lcl_status run_columns(Plan *plan, const Scan *scan) {
+static Launches deal_columns(Plan *plan, const Scan *scan) {
     const Tuning *tuning = plan->tuning;
     Step *step = &plan->step;
     int unroll = tuning->gpu_shape
@@ -131,22 +141,28 @@ static lcl_status run_columns(Plan *plan, const Scan *scan) {
     step->settings[WIDTH] = width;
     const int64_t arguments[] = {scan->lines, scan->length, strips, span};
     for (int n = 0; n < COUNT_OF(arguments); n++) lcx_plan_pass(plan, arguments[n]);
-    Launches launches = two_passes(plan, strips, divide_up(scan->length, span),
-                                   divide_up(scan->lines, tuning->gpu_shape ? 1 : CPU_LANES));
-    return lcx_plan_run(plan, &launches);
+    return two_passes(plan, strips, divide_up(scan->length, span),
+                      divide_up(scan->lines, tuning->gpu_shape ? 1 : CPU_LANES));
 }
 
-lcl_status lcx_step_scan(Plan *plan) {
-    Node *node = plan->survey.folds[0];
-    Scan scan = {
-        .node = node, .length = node->axis.length, .lines = node->size / node->axis.length};
+static Launches plan_scan(Plan *plan, const void *task) {
+    Scan scan = *(const Scan *)task;
+    scan.lines = plan->tile.lines;
+    scan.length = plan->tile.positions;
     bool gpu = plan->tuning->gpu_shape;
     /* A CPU scans a few columns faster one by one than in packs that are mostly empty. */
-    scan.by_columns = node->axis.inner > (gpu ? 1 : CPU_LANES / 2);
-    gather_consumers(plan, &scan);
+    scan.by_columns = smaller(scan.node->axis.inner, scan.lines) > (gpu ? 1 : CPU_LANES / 2);
     int lanes = lcx_plan_lanes(plan);
     lower_scan(plan, &scan, gpu && scan.by_columns && scan.lines % lanes ? 1 : lanes);
     if (lcx_plan_wants_one_lane(plan)) lower_scan(plan, &scan, 1);
-    if (plan->outcome != PLAN_READY) return LCL_OK;
-    return scan.by_columns ? run_columns(plan, &scan) : run_rows(plan, &scan);
+    if (plan->outcome != PLAN_READY) return (Launches){0};
+    return scan.by_columns ? deal_columns(plan, &scan) : deal_rows(plan, &scan);
+}
+
+lcl_status lcx_step_scan(Plan *plan) {
+    Scan scan = {.node = plan->survey.folds[0]};
+    gather_consumers(plan, &scan);
+    plan->tile = (Tile){0, scan.node->size / scan.node->axis.length, 0, scan.node->axis.length};
+    Launches launches = plan_scan(plan, &scan);
+    return lcx_plan_run(plan, &launches, &(Tiling){plan_scan, &scan});
 }

@@ -8,7 +8,7 @@
 bool lcx_is_unrolled(const Node *node) {
     if (node->kind != NODE_REDUCE || node->notes.keep_rolled || node->size < 1024) return false;
     const Node *source = node->operands[0].node;
-    return node->axis.length <= (node_is_broadcast(source) ? 32 : 8);
+    return node->axis.length <= (source && node_is_broadcast(source) ? 32 : 8);
 }
 
 static int own_cost(const Node *node) {
@@ -50,6 +50,8 @@ static void visit(Survey *survey, Node *node) {
         note_width(survey, node);
     if (node->result) {
         survey->pinned_bytes += node_bytes(node);
+        survey->largest_pinned = larger(survey->largest_pinned, node_bytes(node));
+        survey->pins_own_memory |= node->result->owned_bytes > 0;
         return;
     }
     int before = survey->pending++;
@@ -79,7 +81,8 @@ static bool is_goal(const Survey *survey, const Node *node) {
 void lcx_survey(Survey *survey, Node *const *nodes, int count) {
     survey->walk++;
     survey->goal_count = survey->fold_count = survey->cost = survey->pending = 0;
-    survey->pinned_bytes = 0;
+    survey->pinned_bytes = survey->largest_pinned = 0;
+    survey->pins_own_memory = false;
     survey->widest = 1;
     for (int n = 0; n < count && survey->goal_count < MAX_GOALS; n++) {
         Node *node = nodes[n];

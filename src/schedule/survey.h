@@ -18,7 +18,8 @@ typedef struct {
     int widest; /* bytes in an element that is loaded or stored */
     int cost;   /* of all the pending nodes, for one element */
     int pending;
-    int64_t pinned_bytes;
+    int64_t pinned_bytes, largest_pinned;
+    bool pins_own_memory; /* and not just files or a caller's */
 } Survey;
 
 /* Surveys the first MAX_GOALS of `nodes` that have no result. */

@@ -1,0 +1,34 @@
+/* What the files of the OpenCL driver share, with each other and with luacl_opencl.h. */
+#ifndef LCX_OPENCL_H
+#define LCX_OPENCL_H
+
+#include "driver/opencl_devices.h"
+
+struct Queue {
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue commands;
+    int queued;
+    bool has_compiled;
+    char options[96];
+};
+
+/* Records a failure as "the device could not `action`". */
+lcl_status lcx_opencl_check(cl_int code, const char *action);
+
+/* A queue that holds a reference to `commands`, and runs its work there. */
+Queue *lcx_opencl_adopt(const Device *device, bool fast_math, cl_command_queue commands);
+
+/* opencl_memory.c: entries of the driver's table */
+
+Memory *lcx_opencl_allocate(Queue *queue, size_t bytes, MemoryKind kind, void *given);
+void lcx_opencl_release(Memory *memory);
+void *lcx_opencl_map(Queue *queue, Memory *memory, size_t offset, size_t bytes, bool writing);
+lcl_status lcx_opencl_unmap(Queue *queue, Memory *memory, void *data);
+lcl_status lcx_opencl_write(Queue *queue, Copy copy);
+lcl_status lcx_opencl_read(Queue *queue, Copy copy);
+lcl_status lcx_opencl_copy(Queue *queue, Memory *to, size_t to_offset, Memory *from,
+                           size_t from_offset, size_t bytes);
+lcl_status lcx_opencl_clear(Queue *queue, Memory *memory, size_t bytes);
+
+#endif
