@@ -104,7 +104,8 @@ INLINE bool stage_in_buckets(const Tile *tile, u32 limit, local Stage *stage) {
             put(stage, STRIPE(n), STRIPE(n) < tile->size ? tile->keys[n] : tile->extent.greatest,
                 STRIPE(n));
     }
-    SYNCHRONIZE;
+    /* The leaf may be delivered to where it was loaded from. */
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     return spread;
 }
 
