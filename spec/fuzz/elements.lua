@@ -30,7 +30,7 @@ local function holds(wide, narrow)
   if parts[narrow] and not parts[wide] then return false end
   if not elements.is_inexact(narrow) then
     if elements.is_inexact(wide) then return bits[wide] == 64 or bits[narrow] < 32 end
-    if kinds[wide] ~= kinds[narrow] then return kinds[wide] == "int" and bits[wide] > bits[narrow] end
+    if kinds[wide] == "int" and kinds[narrow] == "uint" then return bits[wide] > bits[narrow] end
   end
   return bits[wide] >= bits[narrow] and (elements.is_inexact(wide) or kinds[wide] == kinds[narrow])
 end
@@ -89,8 +89,8 @@ function elements.cast(value, from, to)
   if parts[from] and to == "bool" then return (value[1] ~= 0 or value[2] ~= 0) and 1 or 0 end
   if parts[from] or to == "bool" then return fit(value) end
   if parts[to] then return { elements.cast(value, from, parts[to]), 0.0 } end
-  if kinds[to] ~= "float" then return kinds[from] == "float" and saturate(value, to) or fit(value) end
-  return fit(kinds[from] == "float" and value or integer_to_float(value, from, to))
+  if kinds[from] == "float" then return (kinds[to] == "float" and fit or saturate)(value, to) end
+  return fit(kinds[to] == "float" and integer_to_float(value, from, to) or value)
 end
 
 --- A Lua number as an element. An integer must fit.

@@ -17,10 +17,11 @@ end
 -- A process of its own can crash, and starts with nothing left over from other programs.
 local function fault_apart(lines)
   local result = process.run({ arg[-1], arg[0], "-" }, { input = table.concat(lines, "\n") })
-  return result.status ~= 0 and ("exit status %d: %s%s"):format(result.status, result.output, result.errors)
+  if result.status == 0 then return nil end
+  return ("exit status %d: %s%s"):format(result.status, result.output, result.errors)
 end
 
-local first, last, largest = math.tointeger(arg[1]), math.tointeger(arg[2]), math.tointeger(arg[3] or "")
+local first, last, largest = tonumber(arg[1]), tonumber(arg[2]), tonumber(arg[3] or "")
 local failures = 0
 io.stdout:setvbuf "line"
 for seed = first, last do

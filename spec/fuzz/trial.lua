@@ -2,7 +2,7 @@
 -- Besides `cl`, a program has:
 --
 --   context(options)                     goes on in a context with these options
---   data(dtype, shape, seed, pattern)    a stored array; a number as `pattern` gives indices up to it
+--   data(dtype, shape, seed, pattern)    a stored array; a number as `pattern` gives indices
 --   drawn(dtype, shape, seed)            a lazy array of random integers
 --   check(value), near(value)            what is compared: exactly, or to rounding
 local cl = require "luacl"
@@ -29,8 +29,8 @@ local patterns = {
     return elements.is_inexact(dtype) and (noise % 33 - 16) / 2 or noise % 17 - 8
   end,
   wild = function(noise, dtype)
-    if not elements.is_inexact(dtype) then return noise * 0x2545F4914F6CDD1D // (1 << noise % 3 * 25) end
-    return oddities[noise % 97] or (noise % 20001 - 10000) / 37
+    if elements.is_inexact(dtype) then return oddities[noise % 97] or (noise % 2e4 - 1e4) / 37 end
+    return noise * 0x2545F4914F6CDD1D // (1 << noise % 3 * 25)
   end,
 }
 
@@ -70,7 +70,7 @@ end
 -- The two sides. Each adds what its program checks to the list `seen`.
 
 local function summary(value, list_of)
-  if type(value) ~= "table" and type(value) ~= "userdata" then return { "a Lua value", { value } } end
+  if math.type(value) or type(value) == "boolean" then return { "a Lua value", { value } } end
   return { ("%s (%s)"):format(value.dtype, table.concat(value.shape, ", ")), list_of(value) }
 end
 
@@ -118,7 +118,8 @@ end
 
 local function agree(actual, expected, tolerance)
   if actual == expected or actual ~= actual and expected ~= expected then return true end
-  return tolerance > 0 and math.abs(actual - expected) <= tolerance * math.max(1, math.abs(expected))
+  if tolerance == 0 then return false end
+  return math.abs(actual - expected) <= tolerance * math.max(1, math.abs(expected))
 end
 
 local function difference(actual, expected)
@@ -157,7 +158,8 @@ local function as_data(lines, number)
   run(table.move(lines, 1, number, 1, {}), environment)
   local array = environment[name]
   if not twin.is_array(array) or lines[number]:find "^%w+ = data%b()$" then return nil end
-  return ('%s = data("%s", {%s}, %d, "small")'):format(name, array.dtype, table.concat(array.shape, ", "), number)
+  local shape = table.concat(array.shape, ", ")
+  return ('%s = data("%s", {%s}, %d, "small")'):format(name, array.dtype, shape, number)
 end
 
 --- A program that still `fails`, from which no line can be dropped or replaced by plain data.

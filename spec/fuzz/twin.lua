@@ -6,6 +6,7 @@ local model = require "spec.support.model"
 local need, kinds = elements.need, elements.kinds
 
 local MAX_SIZE, MAX_AXES = 400000, 8
+local narrowed = { float64 = "float32", complex128 = "complex64" }
 
 --- `float` is the default float, and `fp64` says whether the device has doubles.
 local twin = { float = "float64", fp64 = true }
@@ -23,7 +24,7 @@ end
 
 --- A twin that takes over a model of elements.
 function twin.new(dtype, values)
-  need(twin.fp64 or dtype ~= "float64" and dtype ~= "complex128")
+  need(twin.fp64 or not narrowed[dtype])
   return view({ dtype = dtype, cells = values.values }, model.counting(values.shape))
 end
 
@@ -58,7 +59,8 @@ function twin.full(shape, number, dtype)
 end
 
 function twin.arange(count, dtype)
-  return twin.new(dtype, model.new({ count }, function(n) return elements.from_lua(n - 1, dtype) end))
+  local function element(n) return elements.from_lua(n - 1, dtype) end
+  return twin.new(dtype, model.new({ count }, element))
 end
 
 -- Elementwise operations
@@ -97,7 +99,7 @@ function twin.common_dtype(operands)
   for _, operand in ipairs(operands) do
     if twin.is_array(operand) then dtype = elements.promote(dtype, operand.dtype) end
   end
-  if not twin.fp64 then dtype = ({ float64 = "float32", complex128 = "complex64" })[dtype] or dtype end
+  dtype = not twin.fp64 and narrowed[dtype] or dtype
   for _, operand in ipairs(operands) do
     if math.type(operand) == "float" and not elements.is_inexact(dtype) then dtype = twin.float end
     if math.type(operand) == "integer" and dtype == "bool" then dtype = "int64" end
@@ -115,8 +117,8 @@ local function apply(operation, a, b)
   local dtype, shape = twin.common_dtype { a, b }, common_shape { a, b }
   if operation.floats and not elements.is_inexact(dtype) then dtype = twin.float end
   local f = operation[kinds[dtype]]
-  local results = { bool = "bool", part = elements.parts[dtype], complex = elements.complex_of(dtype) }
-  local result = results[operation.result] or dtype
+  local results = { part = elements.parts[dtype], complex = elements.complex_of(dtype) }
+  local result = results[operation.result] or operation.result or dtype
   need(f and b ~= false)
   -- NumPy compares signed integers with uint64 exactly, and not in the promoted type.
   need(result ~= "bool" or not twin.is_array(b) or not twin.is_array(a) or kinds[dtype] ~= "float"
@@ -142,8 +144,8 @@ function Twin.__bnot(array) return array:bit_not() end
 function twin.where(condition, a, b)
   local dtype, shape = twin.common_dtype { a, b }, common_shape { condition, a, b }
   local function choose(holds, x, y) return holds == 1 and x or y end
-  return twin.new(dtype,
-    conform(condition, "bool", shape):map(choose, conform(a, dtype, shape), conform(b, dtype, shape)))
+  a, b = conform(a, dtype, shape), conform(b, dtype, shape)
+  return twin.new(dtype, conform(condition, "bool", shape):map(choose, a, b))
 end
 
 -- Views
@@ -243,7 +245,9 @@ function Twin.__len(array) return array.shape[1] end
 
 function Twin.__index(array, key)
   if key == "T" then
-    return array:transpose(model.new({ array.ndim }, function(n) return array.ndim + 1 - n end).values)
+    local axes = {}
+    for axis = 1, array.ndim do axes[axis] = array.ndim + 1 - axis end
+    return array:transpose(axes)
   end
   if type(key) == "string" then return twin[key] end
   local part = view(array, selected(array, key))
@@ -327,8 +331,8 @@ end
 
 function twin.rep(array, count, axis)
   twin.size_of { array.size, count }
-  return twin.new(array.dtype,
-    array:values():remap(axis, array.shape[axis] * count, function(p) return (p - 1) // count + 1 end))
+  local function source_of(p) return (p - 1) // count + 1 end
+  return twin.new(array.dtype, array:values():remap(axis, array.shape[axis] * count, source_of))
 end
 
 function twin.concat(arrays, axis)
@@ -341,13 +345,14 @@ function twin.concat(arrays, axis)
     shape[axis], lists[n] = shape[axis] + array.shape[axis], array:values(dtype).values
     lengths[n] = twin.size_of { table.unpack(array.shape, axis) }
   end
-  local joined = model.new(shape, function() end)
-  for row = 0, twin.size_of(shape) > 0 and twin.size_of { table.unpack(shape, 1, axis - 1) } - 1 or -1 do
+  local joined = {}
+  twin.size_of(shape)
+  for row = 1, twin.size_of { table.unpack(shape, 1, axis - 1) } do
     for n, length in ipairs(lengths) do
-      table.move(lists[n], row * length + 1, row * length + length, #joined.values + 1, joined.values)
+      table.move(lists[n], (row - 1) * length + 1, row * length, #joined + 1, joined)
     end
   end
-  return twin.new(dtype, joined)
+  return twin.new(dtype, model.new(shape, function(n) return joined[n] end))
 end
 
 function twin.stack(arrays, axis)

@@ -42,7 +42,8 @@ local function reduce(array, values, options, dtype, f)
     if reduced[axis] then order[#order + 1], length = axis, length * extent end
   end
   local lines = values:transpose(order):reshape { twin.size_of(shape), length }
-  local result = twin.new(dtype, lines:reduce(2, f):reshape(options and options.keepdims and kept or shape))
+  if options and options.keepdims then shape = kept end
+  local result = twin.new(dtype, lines:reduce(2, f):reshape(shape))
   return options and result or result:item()
 end
 
@@ -60,7 +61,8 @@ for name, operation in pairs { sum = "add", prod = "mul", min = "minimum", max =
 
   twin["cum" .. name] = function(array, options)
     local dtype, combine, identity = monoid(operation, array.dtype)
-    local values, axis = (options.axis and array or array:flatten()):values(dtype), options.axis or 1
+    local axis = options.axis or 1
+    local values = (options.axis and array or array:flatten()):values(dtype)
     if name == "sum" then
       values:each_line(axis, function(line) elements.need_exact_sum(line, dtype) end)
     end
@@ -118,12 +120,12 @@ for name, f in pairs {
     local values = array:values "float64"
     need(array.size > 0)
     for _, value in ipairs(values.values) do need(math.abs(value) <= 300) end
-    return reduce(array, values, options, kinds[array.dtype] == "float" and array.dtype or twin.float, f)
+    return reduce(array, values, options, twin.common_dtype { array, 1.0 }, f)
   end
 end
 
 function twin.scan_by_key(keys, array, operation)
-  local dtype, combine = monoid(({ min = "minimum", max = "maximum" })[operation] or operation, array.dtype)
+  local dtype, combine = monoid(operation == "add" and "add" or operation .. "imum", array.dtype)
   local runs = keys:values().values
   need(keys.ndim == 1 and #keys == #array and kinds[keys.dtype] ~= "complex")
   return twin.new(dtype, array:values(dtype):map_lines(1, function(line)
@@ -170,8 +172,8 @@ end
 function twin.sort(array, options) return (array:sort_by_key(array, options)) end
 
 function twin.topk(array, count, options)
-  local first = twin.arange(count, "int64") + 1
-  return array:sort(options):take(first, options.axis), array:argsort(options):take(first, options.axis)
+  local first, axis = twin.arange(count, "int64") + 1, options.axis
+  return array:sort(options):take(first, axis), array:argsort(options):take(first, axis)
 end
 
 function twin.searchsorted(sorted, array, options)
@@ -182,7 +184,8 @@ function twin.searchsorted(sorted, array, options)
     local low, high = 1, #list + 1
     while low < high do
       local middle = (low + high) // 2
-      local beyond = before(list[middle], value) or options.side == "right" and not before(value, list[middle])
+      local beyond = before(list[middle], value)
+      if options.side == "right" then beyond = not before(value, list[middle]) end
       if beyond then low = middle + 1 else high = middle end
     end
     return low
@@ -191,7 +194,9 @@ end
 
 -- Selection and grouping
 
-function twin.nonzero(array) return (twin.arange(array.size, "int64") + 1)[array:astype "bool":flatten()] end
+function twin.nonzero(array)
+  return (twin.arange(array.size, "int64") + 1)[array:astype "bool":flatten()]
+end
 
 function twin.unique(array, options)
   local distinct, counts, before = {}, {}, elements.before(array.dtype)
