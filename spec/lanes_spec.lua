@@ -57,3 +57,33 @@ describe("arithmetic in lanes", function()
     end
   end)
 end)
+
+describe("work that a CPU deals out in runs", function()
+  it("finds the first of equal maxima, and a NaN before them", function()
+    for _, length in ipairs { 300, 8193, 200001 } do
+      local x = cl.full(length, -math.huge)
+      assert.equal(1, x:argmax())
+      for _, place in ipairs { length, length - 17, length // 2 + 15, length // 2, 129, 128 } do
+        x[place] = 5
+        assert.equal(place, x:argmax())
+      end
+      x[length - 1], x[length - 40] = 0 / 0, 0 / 0
+      assert.equal(length - 40, x:argmax())
+    end
+  end)
+
+  it("folds a few long columns", function()
+    local rows = 100003
+    local m = cl.arange(3 * rows):reshape { rows, 3 }:eval()
+    local first = 3 * rows * (rows - 1) // 2
+    check.same(m:sum(1), { first, first + rows, first + 2 * rows })
+  end)
+
+  it("follows rows whose length is not a multiple of the lanes", function()
+    local rows, columns = 701, 101
+    local flipped = cl.arange(rows * columns):reshape { rows, columns }:eval():flip(1):copy()
+    check.same(flipped:eval():flatten(), listed(rows * columns, function(n)
+      return (rows - 1 - (n - 1) // columns) * columns + (n - 1) % columns
+    end))
+  end)
+end)

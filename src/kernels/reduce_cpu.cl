@@ -8,10 +8,10 @@
 
 INLINE State fold_partials(GLOBAL const State *partials, ix parts, ix stride) {
     State total = identity();
-    for (ix first = 0; first < parts; first += 64) {
+    ROLLED for (ix first = 0; first < parts; first += 64) {
         State run = identity();
-        for (ix part = first; part < lesser(first + 64, parts); part++)
-            run = merge(run, partials[part * stride]);
+        ROLLED for (ix part = first; part < lesser(first + 64, parts); part++) run =
+            merge(run, partials[part * stride]);
         total = merge(total, run);
     }
     return total;
@@ -21,7 +21,7 @@ INLINE State fold_partials(GLOBAL const State *partials, ix parts, ix stride) {
 
 INLINE State fold_run(PARAMETERS, ix first, ix end, ix column, int count) {
     State run = identity(), pack;
-    for (ix row = first; row < end; row++) {
+    ROLLED for (ix row = first; row < end; row++) {
         load_0(ARGUMENTS, row, column, count, 0, &pack);
         run = merge(run, pack);
     }
@@ -53,18 +53,41 @@ KERNEL reduce(PARAMETERS, ix results, ix length, ix blocks, ix parts, ix span, i
 
 #else
 
-INLINE State fold_row(PARAMETERS, int stage, ix row, ix first, ix end, const State *known) {
-    State total = identity();
-    for (; first < end; first += RUN) {
-        State run = identity(), pack = run;
-        for (ix column = first; column < lesser(first + RUN, end); column += LANES) {
-            int count = lanes_before(end, column);
-            load_stage(ARGUMENTS, stage, row, column, count, known, &pack);
-            if (count < LANES) pack = choose_lanes(LANE_EXISTS, pack, identity());
-            run = merge(run, pack);
-        }
-        total = merge(total, run);
+INLINE State fold_run(PARAMETERS, int stage, ix row, ix first, ix end, const State *known) {
+    State run = identity(), pack = run;
+    ROLLED for (ix column = first; column < end; column += LANES) {
+        int count = lanes_before(end, column);
+        load_stage(ARGUMENTS, stage, row, column, count, known, &pack);
+        if (count < LANES) pack = choose_lanes(LANE_EXISTS, pack, identity());
+        run = merge(run, pack);
     }
+    return run;
+}
+
+#if SEARCHES
+/* The State is the best value (s0) and its position (s1). Finding values alone is several times
+ * quicker, so this takes a run's start for its position, and narrows the fold to the best run. */
+INLINE void narrow_search(PARAMETERS, ix row, ix *first, ix *end) {
+    ix length = *end - *first > 8 * RUN ? RUN : RUN / 8;
+    if (*end - *first <= 2 * length) return;
+    State best = identity();
+    ROLLED for (ix start = *first; start < *end; start += length) {
+        State run = fold_run(ARGUMENTS, 0, row, start, lesser(start + length, *end), 0);
+        run.s1 = SPLAT(ix, start);
+        best = merge(best, run);
+    }
+    *first = FIRST(fold_lanes(best).s1);
+    *end = lesser(*first + length, *end);
+}
+#endif
+
+INLINE State fold_row(PARAMETERS, int stage, ix row, ix first, ix end, const State *known) {
+#if SEARCHES
+    narrow_search(ARGUMENTS, row, &first, &end);
+#endif
+    State total = identity();
+    ROLLED for (; first < end; first += RUN) total =
+        merge(total, fold_run(ARGUMENTS, stage, row, first, lesser(first + RUN, end), known));
     return fold_lanes(total);
 }
 

@@ -102,7 +102,9 @@ static State merge_positions(Plan *plan, const Node *node, const Value *a, const
           a_is_first = OPERATE(plan, LCL_LE, a[1], b[1]);
     Value keep =
         OPERATE(plan, LCL_BIT_AND, b_yields, OPERATE(plan, LCL_BIT_OR, a_is_better, a_is_first));
-    Value best = OPERATE(plan, LCL_WHERE, keep, a[0], b[0]);
+    /* A CPU first looks for the best value alone, so there that doesn't depend on the positions. */
+    Value best = plan->tuning->gpu_shape ? OPERATE(plan, LCL_WHERE, keep, a[0], b[0])
+                                         : OPERATE(plan, node->operation, a[0], b[0]);
     return (State){{best, OPERATE(plan, LCL_WHERE, keep, a[1], b[1])}};
 }
 

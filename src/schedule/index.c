@@ -183,11 +183,20 @@ static Index take_multiples(const Plan *plan, Index *index, int64_t length) {
     return whole;
 }
 
+static void note_division(Plan *plan, const Index *dividend, int64_t length) {
+    int64_t *noted = &plan->traffic.divided;
+    if (dividend->count == 1 && dividend->strides[0] == 1 && dividend->offset == 0 &&
+        variable_of(plan, dividend, 0)->value == VALUE_COLUMN && length >= 6 * plan->step.lanes &&
+        plan->section_size % length == 0 && (*noted == 0 || length < *noted))
+        *noted = length;
+}
+
 Index lcx_index_split(Plan *plan, Index *index, int64_t length) {
     Index rest = *index;
     *index = take_multiples(plan, &rest, length);
     int64_t greatest = lcx_index_range(plan, &rest).greatest;
     if (greatest < length) return rest;
+    note_division(plan, &rest, length);
     Value dividend = dividend_value(plan, &rest, length);
     Value multiplier = lcx_index_parameter(plan, ROLE_MULTIPLIER, length),
           shift = lcx_index_parameter(plan, ROLE_SHIFT, length);

@@ -162,6 +162,10 @@ bool lcx_plan_wants_one_lane(const Plan *plan) {
     return traffic->scattered_stores > 0 || (traffic->scattered > 0 && traffic->packed == 0);
 }
 
+int64_t lcx_plan_grain(const Plan *plan) {
+    return plan->tuning->grain / power_of_two_down(clamped(plan->survey.cost / 16, 1, 16));
+}
+
 int lcx_plan_unroll(const Plan *plan, int most) {
     int64_t cost = larger(plan->survey.cost, plan->step.instruction_count / 2) * plan->step.lanes;
     return (int)smaller(most, power_of_two_down(768 / larger(cost, 1)));

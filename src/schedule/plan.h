@@ -71,6 +71,7 @@ typedef struct {
     int scattered_stores;
     int64_t transposed; /* columns after which a strided operand moves on by one, or 0 */
     int64_t stencil;    /* columns after which a load comes back to what another read, or 0 */
+    int64_t divided;    /* the fewest columns, if several packs, that the column is divided by */
 } Traffic;
 
 /* A reduction or scan that the step computes, and where its State starts. */
@@ -195,6 +196,9 @@ int lcx_plan_lanes(const Plan *plan);
 
 /* Whether a GPU would do better with one element in each pack. */
 bool lcx_plan_wants_one_lane(const Plan *plan);
+
+/* The fewest elements that are worth a CPU's work-item, at what each costs. */
+int64_t lcx_plan_grain(const Plan *plan);
 
 /* How many packs a work-item takes at once: `most`, or fewer when their code is long. */
 int lcx_plan_unroll(const Plan *plan, int most);

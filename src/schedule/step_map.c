@@ -36,15 +36,22 @@ static void lower_map(Plan *plan, const Map *map, int lanes) {
         for (int n = 0; n < map->goal_count; n++) lcx_lower_output(plan, map->goals[n], &index);
 }
 
-/* One long row serves best, unless tiles can follow a transposition or share a stencil's rows.
- * Returns whether the plan, which is for one row, must be made again. */
+/* The length of the rows that tiles should follow, or 0. A GPU's share a stencil's loads, and a
+ * CPU's spare each lane a division. */
+static int64_t best_columns(const Plan *plan, const Map *map) {
+    const Traffic *traffic = &plan->traffic;
+    if (map->transposes) return traffic->transposed;
+    if (!plan->tuning->gpu_shape) return traffic->divided;
+    return traffic->stencil >= 256 && traffic->stencil % plan->step.lanes == 0 ? traffic->stencil
+                                                                               : 0;
+}
+
+/* One long row serves best, unless tiles can follow the operands' rows. Returns whether the plan,
+ * which is for one row, must be made again. */
 static bool choose_rows(Plan *plan, Map *map) {
     map->transposes = plan->traffic.transposed >= 16;
-    int64_t columns = map->transposes ? plan->traffic.transposed : plan->traffic.stencil;
-    bool shares_rows =
-        columns >= 256 && (columns % plan->step.lanes == 0 || !plan->tuning->gpu_shape);
-    if (plan->outcome != PLAN_READY || map->columns < plan->tuning->grain ||
-        !(map->transposes || shares_rows))
+    int64_t columns = best_columns(plan, map);
+    if (plan->outcome != PLAN_READY || map->columns < plan->tuning->grain || columns == 0)
         return false;
     plan->tile = (Tile){0, map->columns / columns, 0, columns};
     map->columns = columns;
@@ -63,13 +70,16 @@ static int64_t pass_gpu_geometry(Plan *plan, const Map *map) {
     return map->alone ? 1 : across * divide_up(rows, step->group / width);
 }
 
+/* A transposition's tile is one pack wide: rows a power of two apart share a few sets of a cache.
+ */
 static int64_t pass_cpu_geometry(Plan *plan, const Map *map) {
-    int64_t rows = plan->tile.lines, columns = plan->tile.positions;
-    bool square = map->transposes && rows > 1;
-    int64_t tile_columns = square       ? 64
-                           : map->alone ? columns
-                                        : smaller(plan->tuning->grain, columns);
-    int64_t tile_rows = square ? 64 : divide_up(plan->tuning->grain, tile_columns);
+    int64_t rows = plan->tile.lines, columns = plan->tile.positions, grain = lcx_plan_grain(plan);
+    bool is_strip = map->transposes && rows >= 256;
+    int64_t tile_columns = is_strip ? CPU_LANES
+                           : map->alone
+                               ? columns
+                               : smaller(map->transposes && rows > 1 ? 256 : grain, columns);
+    int64_t tile_rows = is_strip ? 1024 : divide_up(grain, tile_columns);
     int64_t across = divide_up(columns, tile_columns);
     lcx_plan_pass(plan, across);
     lcx_plan_pass(plan, tile_rows);

@@ -2,12 +2,12 @@
 #include "kernels/kernels.h"
 #include "schedule/plan.h"
 
-enum { ACROSS, STORES, TEAM, UNROLL, TAIL, FITS, MAX_BLOCK };
+enum { ACROSS, STORES, TEAM, UNROLL, TAIL, FITS, MAX_BLOCK, SEARCHES };
 static const Skeleton skeleton = {
     "reduce",
     {lcx_warp_cl, lcx_group_cl, lcx_stages_cl, lcx_reduce_gpu_cl},
     {lcx_lanes_cl, lcx_stages_cl, lcx_reduce_cpu_cl},
-    {"ACROSS", "STORES", "TEAM", "UNROLL", "TAIL", "FITS", "MAX_BLOCK"}};
+    {"ACROSS", "STORES", "TEAM", "UNROLL", "TAIL", "FITS", "MAX_BLOCK", "SEARCHES"}};
 
 typedef struct {
     int64_t results, length; /* of the tile */
@@ -133,12 +133,15 @@ static bool rereads(const Reduction *reduction) {
     return reduction->stages > 1 || reduction->stored_count > 0;
 }
 
-/* Relative time. A CPU pays for the lanes that a short run leaves idle. */
+/* Relative time. A CPU pays for the lanes that a short run leaves idle, and for folding the lanes
+ * of a State with several fields at the end of each row. */
 static double estimate(const Plan *plan, const Reduction *reduction) {
     int64_t run = reduction->across ? reduction->results : reduction->length;
     double time = 1 + plan->traffic.packed + 4 * plan->traffic.scattered;
     if (plan->tuning->gpu_shape) return time;
-    return run < CPU_LANES ? 4 * time * CPU_LANES / (double)run : time;
+    if (run < CPU_LANES) return 4 * time * CPU_LANES / (double)run;
+    bool is_short = !reduction->across && run < 256;
+    return is_short ? time + 128.0 * (plan->step.field_count - 1) / (double)run : time;
 }
 
 /* Packs follow the last axis, unless the other way turns out to suit the operands better. */
@@ -209,14 +212,22 @@ static Deal deal_gpu(Plan *plan, const Reduction *reduction) {
 
 static Deal deal_cpu(Plan *plan, const Reduction *reduction) {
     const int64_t max_block = INT64_C(64) * CPU_LANES;
-    int64_t wanted = divide_up(plan->tuning->grain, reduction->length);
-    int64_t block =
-        reduction->across ? smaller(round_up(reduction->results, CPU_LANES), max_block) : wanted;
+    int64_t block = divide_up(lcx_plan_grain(plan), reduction->length), longest = 1 << 19;
+    if (reduction->across) {
+        block = smaller(round_up(reduction->results, CPU_LANES), max_block);
+        longest = 1 << 13;
+    } else if (reduction->inner > 1 && reduction->inner < CPU_LANES) {
+        /* A few columns are folded one by one, in parts that stay in a cache. */
+        block = larger(block, reduction->inner);
+        longest = (1 << 15) / reduction->inner;
+    }
     int64_t blocks = divide_up(reduction->results, block);
     plan->step.settings[MAX_BLOCK] = (int32_t)max_block;
+    plan->step.settings[SEARCHES] =
+        reduction->folding_count == 1 && reduction->foldings[0].node->fold == FOLD_POSITION;
     return (Deal){blocks,
                   choose_span(plan, reduction, blocks, smaller(block, reduction->results),
-                              CPU_LANES, reduction->across ? 1 << 13 : 1 << 19),
+                              CPU_LANES, longest),
                   block};
 }
 
