@@ -49,20 +49,37 @@ local function embed_kernels()
   return generate("embedded_kernels.c", lines)
 end
 
--- Each lua/luacl/NAME.lua, annotations aside, becomes a row of lcx_scripts.
-local function embed_scripts()
-  local lines = { '#include "lua/scripts.h"', "const Script lcx_scripts[] = {" }
-  for _, source in ipairs(sorted_files("lua/luacl/**.lua")) do
-    local name, text = source:match("^lua/(.*)%.lua$"):gsub("/", "."), contents(source)
-    if not text:find("^%-%-%-@meta") then
-      lines[#lines + 1] = ('{"%s",%s},'):format(name, c_string(text))
+local function lua_string(text) return "[========[\n" .. text .. "]========]" end
+
+-- For cl.help: a module that holds the annotations, and the manual's examples that show a result.
+local function annotated_module(annotations)
+  local examples = {}
+  for _, page in ipairs(sorted_files("docs/*.md")) do
+    for example in contents(page):gmatch("```lua\n(.-)```") do
+      if example:find("-->", 1, true) then examples[#examples + 1] = lua_string(example) end
     end
   end
+  return ("return { annotations = %s, examples = { %s } }"):format(
+    lua_string(table.concat(annotations, "\n")), table.concat(examples, ", "))
+end
+
+-- Each lua/luacl/NAME.lua becomes a row of lcx_scripts, and the annotations together one more.
+local function embed_scripts()
+  local lines, annotations = { '#include "lua/scripts.h"', "const Script lcx_scripts[] = {" }, {}
+  local function add(name, text) lines[#lines + 1] = ('{"%s",%s},'):format(name, c_string(text)) end
+  for _, source in ipairs(sorted_files("lua/luacl/**.lua")) do
+    local name, text = source:match("^lua/(.*)%.lua$"):gsub("/", "."), contents(source)
+    if text:find("^%-%-%-@meta") then annotations[#annotations + 1] = text else add(name, text) end
+  end
+  add("luacl.annotated", annotated_module(annotations))
   lines[#lines + 1] = "{NULL, NULL}};"
   return generate("embedded_scripts.c", lines)
 end
 
 local system_libraries = { "OpenCL", "m", "pthread" }
+
+-- Only the programs that read or write these formats need them, as the Lua module does.
+local file_libraries = { "zip", "csv", "png" }
 
 -- For scripts/install. The file finds its own prefix, so an installed tree can be moved.
 local function describe_package(name, description, requires, libraries)
@@ -79,9 +96,12 @@ end
 
 describe_package("luacl", "Lazy, fused array computing on OpenCL", "",
   table.join({ "luacl" }, system_libraries))
-describe_package("luacl-lua", "luacl's module and sandbox for Lua", "luacl lua5.4", { "luacl-lua" })
+describe_package("luacl-files", "luacl with its .npz, CSV and PNG functions", "",
+  table.join({ "luacl" }, file_libraries, system_libraries))
+describe_package("luacl-lua", "luacl's module and sandbox for Lua", "luacl-files lua5.4",
+  { "luacl-lua" })
 
-local function program(name, sources, uses_lua)
+local function program(name, sources, uses_lua, uses_files)
   project(name)
   kind "ConsoleApp"
   language "C"
@@ -92,6 +112,7 @@ local function program(name, sources, uses_lua)
     links { "bindings", lua_flags("--libs-only-l"):match("^%-l(%S+)") }
   end
   links { "core" }
+  if uses_lua or uses_files then links(file_libraries) end
   links(system_libraries)
 end
 
@@ -149,14 +170,16 @@ files { "src/lua/*.c", embed_scripts() }
 buildoptions { lua_flags("--cflags") }
 linkoptions { "-Wl,-z,nodelete -Wl,--exclude-libs,ALL" }
 links { "core" }
+links(file_libraries)
 links(system_libraries)
 
 program("cli", { "src/cli/*.c" }, true)
 targetname "luacl"
+links { "edit" }
 
 for _, folder in ipairs { "examples", "spec/programs", "scripts/benchmarks" } do
   for _, source in ipairs(os.matchfiles(folder .. "/*.c")) do
     program(path.getname(folder) .. "-" .. path.getbasename(source), { source },
-      contents(source):find("luacl_lua.h", 1, true))
+      contents(source):find("luacl_lua.h", 1, true), contents(source):find("lcl_table", 1, true))
   end
 end

@@ -268,16 +268,6 @@ function cl.eye(order, dtype) end
 ---@return luacl.Array
 function cl.frombytes(bytes, dtype, shape) end
 
----Reads a NumPy .npy file.
----@param path string
----@return luacl.Array
-function cl.load(path) end
-
----Writes a NumPy .npy file. A failure leaves any earlier file as it was.
----@param path string
----@param a luacl.Operand
-function cl.save(path, a) end
-
 ---Whether a value is a luacl array.
 ---@param value any
 ---@return boolean

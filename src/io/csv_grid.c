@@ -1,0 +1,121 @@
+/* Splitting CSV into cells with libcsv, a piece of the text on each thread. */
+#include "base/integer.h"
+#include "base/workers.h"
+#include "io/csv.h"
+
+#include <csv.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+
+#define PIECE_BYTES (256 << 10)
+
+typedef struct {
+    char *start, *end;
+    char separator;
+    bool has_quotes;
+    Grid grid; /* its lines count from 0 */
+    int64_t capacity;
+    char *out; /* never passes the parser, since a cell is no longer than its text */
+    Row row;
+    uint32_t line;
+    bool is_blank, follows_return, is_unclosed, failed;
+} Piece;
+
+/* libcsv gives NULL for an empty cell without quotes. */
+static void add_cell(void *cell, size_t length, void *data) {
+    Piece *piece = data;
+    if (!cell && piece->separator == ' ') return;
+    if (cell) {
+        memcpy(piece->out, cell, length);
+        piece->is_blank = false;
+    }
+    piece->out[length] = '\0';
+    for (const char *at = piece->out; piece->has_quotes && (at = strchr(at, '\n')); at++)
+        piece->line++;
+    piece->out += length + 1;
+    if (piece->row.count < INT_MAX) piece->row.count++;
+}
+
+static bool make_room(Piece *piece) {
+    if (piece->grid.count < piece->capacity) return true;
+    int64_t capacity = 4 * piece->capacity + 256;
+    Row *rows = realloc(piece->grid.rows, (size_t)capacity * sizeof *rows);
+    piece->failed |= !rows;
+    if (!rows) return false;
+    piece->grid.rows = rows;
+    piece->capacity = capacity;
+    return true;
+}
+
+/* libcsv calls it for each half of a CRLF. */
+static void end_row(int terminator, void *data) {
+    Piece *piece = data;
+    if (!piece->is_blank && make_room(piece)) piece->grid.rows[piece->grid.count++] = piece->row;
+    piece->line += terminator != '\n' || !piece->follows_return || piece->row.count > 0;
+    piece->follows_return = terminator == '\r';
+    piece->row = (Row){piece->out, 0, piece->line};
+    piece->is_blank = true;
+}
+
+/* The work is done on a copy, so that threads don't write to one cache line. */
+static void split_piece(void *pieces, size_t number) {
+    Piece piece = ((Piece *)pieces)[number];
+    piece.row.cells = piece.out = piece.start;
+    piece.is_blank = true;
+    struct csv_parser parser;
+    size_t length = (size_t)(piece.end - piece.start);
+    csv_init(&parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
+    csv_set_delim(&parser, (unsigned char)piece.separator);
+    csv_set_blk_size(&parser, 1 << 16);
+    piece.failed |= csv_parse(&parser, piece.start, length, add_cell, end_row, &piece) != length;
+    csv_set_opts(&parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL | CSV_STRICT | CSV_STRICT_FINI);
+    piece.is_unclosed = csv_fini(&parser, add_cell, end_row, &piece) != 0;
+    csv_free(&parser);
+    ((Piece *)pieces)[number] = piece;
+}
+
+/* A line may end inside quotes, so the first piece has all of them. Returns the count. */
+static size_t cut(char *text, size_t length, char separator, Piece *pieces) {
+    size_t count = 0;
+    const char *last_quote = strrchr(text, '"');
+    for (char *start = text, *end = text + length; start < end; start = pieces[count++].end) {
+        bool has_quotes = count == 0 && last_quote;
+        char *from = start + smaller(PIECE_BYTES, end - start);
+        if (has_quotes && last_quote > from) from += last_quote - from;
+        char *line_end = memchr(from, '\n', (size_t)(end - from));
+        pieces[count] = (Piece){start, line_end ? line_end + 1 : end, separator, has_quotes};
+    }
+    return count;
+}
+
+static lcl_status join(const Piece *pieces, size_t count, Grid *grid) {
+    int64_t rows = 0, line = 1;
+    for (size_t n = 0; n < count; n++) {
+        if (pieces[n].failed) return lcx_fail(LCL_OUT_OF_MEMORY, "out of host memory");
+        rows += pieces[n].grid.count;
+    }
+    if (!(grid->rows = lcx_allocate((size_t)rows * sizeof(Row)))) return lcx_failure();
+    for (const Piece *piece = pieces; piece < pieces + count; line += piece++->line) {
+        for (int64_t n = 0; n < piece->grid.count; n++) {
+            grid->rows[grid->count] = piece->grid.rows[n];
+            grid->rows[grid->count++].line += (uint32_t)line;
+        }
+        if (piece->is_unclosed)
+            return lcx_fail(LCL_FILE_ERROR, "line %" PRId64 ": a quote is opened, and not closed",
+                            line + piece->line);
+    }
+    return LCL_OK;
+}
+
+lcl_status lcx_csv_split(char *text, size_t length, char separator, Grid *grid) {
+    *grid = (Grid){0};
+    Piece *pieces = lcx_allocate((length / PIECE_BYTES + 1) * sizeof *pieces);
+    if (!pieces) return lcx_failure();
+    size_t count = cut(text, length, separator, pieces);
+    lcx_parallel_for(count, split_piece, pieces);
+    lcl_status status = join(pieces, count, grid);
+    for (size_t n = 0; n < count; n++) free(pieces[n].grid.rows);
+    free(pieces);
+    return status;
+}
