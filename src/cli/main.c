@@ -1,5 +1,6 @@
 /* The luacl program: Lua 5.4 with the module loaded as `cl`. */
 #include "cli/limits.h"
+#include "cli/prompt.h"
 
 #include <lauxlib.h>
 #include <lualib.h>
@@ -11,6 +12,7 @@
 static const char usage[] =
     "usage: luacl [options] [script [args]]\n"
     "  -e CODE        run CODE\n"
+    "  -i             open the prompt, after any code or script\n"
     "  -              run standard input\n"
     "  --             stop reading options\n"
     "  --device NAME  use this device: gpu, cpu, host, an index or part of a name\n"
@@ -24,7 +26,7 @@ typedef struct {
     int count;
     char **words;
     int script; /* its position in `words`, or `count` if there is none */
-    bool has_code;
+    bool has_code, interactive;
     Limits limits;
 } CommandLine;
 
@@ -90,11 +92,16 @@ static CommandLine read_options(int count, char **words) {
         const char *device = value_of(&line, option, "--device"),
                    *timeout = value_of(&line, option, "--timeout");
         if (option[1] == 'e') line.has_code = true;
+        else if (is(option, "-i")) line.interactive = true;
         else if (device) setenv("LUACL_DEVICE", device, true);
         else if (timeout) line.limits.seconds = read_seconds(timeout);
         else if (is(option, "--sandbox")) line.limits.sandboxed = true;
         else refuse_option("unknown option", option);
     }
+    line.interactive |= line.script >= count && !line.has_code && isatty(STDIN_FILENO);
+    if (line.interactive && (line.limits.sandboxed || line.limits.seconds > 0))
+        refuse_option("the prompt has no limits, so give a script to",
+                      line.limits.sandboxed ? "--sandbox" : "--timeout");
     return line;
 }
 
@@ -182,18 +189,16 @@ static int run(lua_State *L) {
         if (!from_input && !line->limits.sandboxed) search_beside(L, script);
         run_chunk(L, luaL_loadfilex(L, from_input ? NULL : script, chunk_mode(line)),
                   line->words + line->script + 1, line->count - line->script - 1);
-    } else if (!line->has_code) {
+    } else if (!line->has_code && !line->interactive) {
         run_chunk(L, luaL_loadfilex(L, NULL, chunk_mode(line)), NULL, 0);
     }
+    if (line->interactive) run_prompt(L);
     return 0;
 }
 
 int main(int count, char **words) {
     CommandLine line = read_options(count, words);
-    if (line.script >= count && !line.has_code && isatty(STDIN_FILENO)) {
-        fputs(usage, stderr);
-        return EXIT_FAILURE;
-    }
+
     suggest_driver();
     if (line.limits.sandboxed || line.limits.seconds > 0)
         return run_limited(line.limits, run, &line);
