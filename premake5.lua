@@ -80,6 +80,7 @@ local system_libraries = { "OpenCL", "m", "pthread" }
 
 -- Only the programs that read or write these formats need them, as the Lua module does.
 local file_libraries = { "zip", "csv", "png" }
+local matmul_libraries = { "clblast" } -- likewise, for lcl_matmul
 
 -- For scripts/install. The file finds its own prefix, so an installed tree can be moved.
 local function describe_package(name, description, requires, libraries)
@@ -99,9 +100,9 @@ describe_package("luacl", "Lazy, fused array computing on OpenCL", "",
 describe_package("luacl-files", "luacl with its .npz, CSV and PNG functions", "",
   table.join({ "luacl" }, file_libraries, system_libraries))
 describe_package("luacl-lua", "luacl's module and sandbox for Lua", "luacl-files lua5.4",
-  { "luacl-lua" })
+  table.join({ "luacl-lua", "luacl" }, matmul_libraries))
 
-local function program(name, sources, uses_lua, uses_files)
+local function program(name, sources, uses_lua, uses_files, uses_matmul)
   project(name)
   kind "ConsoleApp"
   language "C"
@@ -113,6 +114,7 @@ local function program(name, sources, uses_lua, uses_files)
   end
   links { "core" }
   if uses_lua or uses_files then links(file_libraries) end
+  if uses_lua or uses_matmul then links(matmul_libraries) end
   links(system_libraries)
 end
 
@@ -147,7 +149,8 @@ language "C"
 targetname "luacl"
 files { embed_kernels() }
 for _, folder in ipairs {
-  "base", "graph", "codegen", "driver", "runtime", "schedule", "array", "algorithm", "custom", "io",
+  "base", "graph", "codegen", "driver", "runtime", "schedule", "array", "algorithm", "custom",
+  "numerics", "io",
 } do
   files { "src/" .. folder .. "/*.c" }
 end
@@ -171,6 +174,7 @@ buildoptions { lua_flags("--cflags") }
 linkoptions { "-Wl,-z,nodelete -Wl,--exclude-libs,ALL" }
 links { "core" }
 links(file_libraries)
+links(matmul_libraries)
 links(system_libraries)
 
 program("cli", { "src/cli/*.c" }, true)
@@ -180,6 +184,7 @@ links { "edit" }
 for _, folder in ipairs { "examples", "spec/programs", "scripts/benchmarks" } do
   for _, source in ipairs(os.matchfiles(folder .. "/*.c")) do
     program(path.getname(folder) .. "-" .. path.getbasename(source), { source },
-      contents(source):find("luacl_lua.h", 1, true), contents(source):find("lcl_table", 1, true))
+      contents(source):find("luacl_lua.h", 1, true), contents(source):find("lcl_table", 1, true),
+      contents(source):find("lcl_matmul", 1, true))
   end
 end

@@ -15,6 +15,7 @@
 #include "luacl/elementwise.h"
 #include "luacl/files.h"
 #include "luacl/group.h"
+#include "luacl/numerics.h"
 #include "luacl/order.h"
 #include "luacl/plot.h"
 #include "luacl/select.h"

@@ -170,4 +170,16 @@ end, cl.sort_by_key, function(x, _, sorted, values)
   return check_sort(x, cl.where(sorted:eq(~values), sorted, 0))
 end)
 
+case("fft", function(data)
+  return cl.complex(data.x, data.y):slice(1, #data.x // 16):copy():eval()
+end, cl.fft, function(z, spectrum)
+  local turns = cl.arange(#z) * SPOT % #z / #z
+  return spectrum[SPOT + 1]:abs(), (z * cl.exp(turns * cl.complex(0, -2 * math.pi))):sum():abs()
+end)
+
+case("matmul", function(data)
+  local function quarter(v) return v:slice(1, #v // 4):reshape { data.side // 2, -1 } end
+  return quarter(data.x), quarter(data.y)
+end, cl.matmul, function(a, b, product) return product[-1][SPOT], wide_sum(a[-1] * b.T[SPOT]) end)
+
 return cases

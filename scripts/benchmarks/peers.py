@@ -148,6 +148,8 @@ if peer in ("numpy", "torch", "cupy"):  # the compilers add nothing to these
         "sort": (xp.sort, x),
         "sort_rows": (xp.sort, x.reshape(-1, 1024)),
         "argsort": (xp.argsort, x),
+        "fft": (xp.fft.fft, x[:size // 16] + 1j * y[:size // 16]),
+        "matmul": (xp.matmul, *(v[:size // 4].reshape(side // 2, -1) for v in (x, y))),
     })
 if peer == "numpy":
     cases["sort_uint32"] = (xp.sort, generator.integers(0, 1 << 32, size, "u4"))

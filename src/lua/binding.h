@@ -50,6 +50,7 @@ extern const Binding lcx_array_methods[], lcx_elementwise_methods[], lcx_shape_m
 extern const Binding lcx_order_methods[], lcx_order_functions[], lcx_select_methods[],
     lcx_group_methods[], lcx_group_functions[];
 extern const Binding lcx_file_functions[], lcx_show_functions[], lcx_stream_functions[];
+extern const Binding lcx_numerics_methods[], lcx_numerics_functions[];
 extern const Binding lcx_array_metamethods[], lcx_operator_metamethods[], lcx_index_metamethods[];
 
 /* The upvalue of each binding that holds the methods of arrays. */

@@ -136,13 +136,16 @@ static void make_complex_metatable(lua_State *L) {
 }
 
 int luaopen_luacl(lua_State *L) {
-    static const Binding *const functions[] = {lcx_make_functions,  lcx_device_functions,
-                                               lcx_join_functions,  lcx_order_functions,
-                                               lcx_group_functions, NULL};
-    static const Binding *const methods[] = {
-        lcx_array_methods,  lcx_elementwise_methods, lcx_shape_methods,
-        lcx_fold_methods,   lcx_index_methods,       lcx_order_methods,
-        lcx_select_methods, lcx_group_methods,       NULL};
+    static const Binding *const functions[] = {lcx_make_functions,   lcx_device_functions,
+                                               lcx_join_functions,   lcx_order_functions,
+                                               lcx_group_functions,  lcx_numerics_functions,
+                                               lcx_file_functions,   lcx_show_functions,
+                                               lcx_stream_functions, NULL};
+    static const Binding *const methods[] = {lcx_array_methods,    lcx_elementwise_methods,
+                                             lcx_shape_methods,    lcx_fold_methods,
+                                             lcx_index_methods,    lcx_order_methods,
+                                             lcx_select_methods,   lcx_group_methods,
+                                             lcx_numerics_methods, NULL};
     luaL_checkversion(L);
     lua_settop(L, 0);
     Module *module = push_module(L);

@@ -1,0 +1,129 @@
+/* Convolution: the array is extended to hold every window that a result needs, and each window is
+ * then weighed, directly or by transforms. The static functions are called within a scope. */
+#include "numerics/halves.h"
+#include "numerics/transform.h"
+#include "numerics/weigh.h"
+
+#define TRANSFORM_COST 14 /* of an element, for each doubling of the size, in products */
+
+static bool covers(const Layout *a, const Layout *b) {
+    for (int axis = 0; axis < a->ndim; axis++)
+        if (a->shape[axis] < b->shape[axis]) return false;
+    return true;
+}
+
+static lcl_array *extend(const lcl_array *array, const Layout *kernel,
+                         const lcl_convolve_options *options) {
+    lcl_array *extended = lcl_view(array);
+    for (int axis = 0; extended && axis < kernel->ndim; axis++) {
+        int64_t reach = kernel->shape[axis] - 1, length = array->layout.shape[axis];
+        if (reach == 0 || options->mode == LCL_CONVOLVE_VALID) continue;
+        bool full = options->mode == LCL_CONVOLVE_FULL;
+        extended = lcx_shift(extended, axis, full ? -reach : reach / 2 - reach,
+                             length + reach * (1 + full), options->border, integer_value(0));
+    }
+    return extended;
+}
+
+/* The convolution wraps round, which spoils only the places before the first whole window. */
+static lcl_array *weigh_by_transforms(const lcl_array *extended, const lcl_array *kernel) {
+    lcl_fft_options options = {0};
+    for (int axis = 0; axis < kernel->layout.ndim; axis++) {
+        if (kernel->layout.shape[axis] == 1) continue;
+        options.axes[options.axis_count] = axis;
+        options.lengths[options.axis_count++] = lcx_quick_length(extended->layout.shape[axis]);
+    }
+    bool real = is_float(kernel->node->dtype);
+    lcl_array *spectrum = lcl_mul((real ? lcl_rfftn : lcl_fftn)(extended, &options),
+                                  (real ? lcl_rfftn : lcl_fftn)(kernel, &options));
+    lcl_array *sums = (real ? lcl_irfftn : lcl_ifftn)(spectrum, &options);
+    for (int axis = 0; axis < kernel->layout.ndim; axis++)
+        sums =
+            lcl_slice(sums, axis, kernel->layout.shape[axis] - 1, extended->layout.shape[axis], 1);
+    return lcl_copy(sums);
+}
+
+static bool transforms_pay(const lcl_array *extended, const lcl_array *kernel) {
+    Layout places = places_in(extended, &kernel->layout);
+    double products = (double)layout_size(&places) * (double)lcl_size(kernel);
+    bool has_long_line = false; /* which could not be transformed in parts */
+    for (int axis = 0; axis < places.ndim; axis++)
+        has_long_line |=
+            extended->layout.shape[axis] > largest_operand(kernel->context, kernel->node->dtype);
+    return !has_long_line && products > (double)kernel->context->tuning.launch_cost &&
+           products > TRANSFORM_COST * (double)lcl_size(extended) * log2_up(lcl_size(extended));
+}
+
+static lcl_status check_finite(const lcl_array *array, bool *finite) {
+    lcl_value all;
+    TRY(lcl_item(lcl_all(lcl_isfinite(array), NULL), &all));
+    *finite = all.as.integer;
+    return LCL_OK;
+}
+
+/* A transform would spread an infinity or a NaN over every result, and so would the zeros past the
+ * array's ends if the kernel had one. */
+static lcl_array *weigh(const lcl_array *array, const lcl_array *kernel,
+                        const lcl_convolve_options *options) {
+    lcl_array *extended = extend(array, &kernel->layout, options);
+    if (!extended) return NULL;
+    if (!is_inexact(kernel->node->dtype) || lcl_size(kernel) == 1)
+        return lcx_weigh_windows(extended, kernel, NULL);
+    if (options->method == LCL_CONVOLVE_FFT) return weigh_by_transforms(extended, kernel);
+    bool finite;
+    if (check_finite(kernel, &finite) != LCL_OK) return NULL;
+    if (!finite && options->border == LCL_PAD_CONSTANT) {
+        lcl_array *everywhere = lcl_full(array->context, integer_value(1), LCL_BOOL,
+                                         array->layout.ndim, lcl_shape(array));
+        lcl_array *present = extend(everywhere, &kernel->layout, options);
+        return present ? lcx_weigh_windows(extended, kernel, present) : NULL;
+    }
+    if (finite && options->method == LCL_CONVOLVE_AUTO && transforms_pay(extended, kernel)) {
+        if (check_finite(array, &finite) != LCL_OK) return NULL;
+        if (finite) return weigh_by_transforms(extended, kernel);
+    }
+    return lcx_weigh_windows(extended, kernel, NULL);
+}
+
+static bool can_convolve(const Layout *array, const Layout *kernel, lcl_dtype dtype,
+                         const lcl_convolve_options *options) {
+    if ((unsigned)options->mode > LCL_CONVOLVE_VALID ||
+        (unsigned)options->border > LCL_PAD_REFLECT || (unsigned)options->method > LCL_CONVOLVE_FFT)
+        return lcx_refuse("convolve: the mode, border or method is not one of its constants");
+    if (array->ndim != kernel->ndim)
+        return lcx_refuse(
+            "convolve: shapes %s and %s need as many axes; give the kernel a length of "
+            "1 on those that it leaves alone",
+            SHAPE_OF(array), SHAPE_OF(kernel));
+    if (layout_size(array) == 0 || layout_size(kernel) == 0)
+        return lcx_refuse("convolve: shape %s or %s is empty", SHAPE_OF(array), SHAPE_OF(kernel));
+    if (options->mode == LCL_CONVOLVE_VALID && !covers(array, kernel) && !covers(kernel, array))
+        return lcx_refuse("convolve: neither of the shapes %s and %s lies within the other",
+                          SHAPE_OF(array), SHAPE_OF(kernel));
+    return options->method != LCL_CONVOLVE_FFT || is_inexact(dtype) ||
+           lcx_refuse("convolve: the fft method takes floats, not %s", lcl_dtype_name(dtype));
+}
+
+/* Whether the kernel is the larger, and the two may change places. */
+static bool should_swap(const Layout *array, const Layout *kernel,
+                        const lcl_convolve_options *options) {
+    if (options->mode == LCL_CONVOLVE_VALID) return !covers(array, kernel);
+    return options->border == LCL_PAD_CONSTANT && layout_size(kernel) > layout_size(array) &&
+           (options->mode == LCL_CONVOLVE_FULL || array->ndim == 1);
+}
+
+lcl_array *lcl_convolve(const lcl_array *array, const lcl_array *kernel,
+                        const lcl_convolve_options *options) {
+    static const lcl_convolve_options defaults;
+    if (!options) options = &defaults;
+    if (!lcx_are_arrays(array, kernel, "convolve")) return NULL;
+    lcl_dtype dtype = lcx_common_dtype(array->context, array->node->dtype, kernel->node->dtype);
+    if (!can_convolve(&array->layout, &kernel->layout, dtype, options)) return NULL;
+    bool swap = should_swap(&array->layout, &kernel->layout, options);
+    lcl_scope scope = lcl_scope_begin();
+    const lcl_array *both[] = {array, kernel};
+    for (int n = 0; n < 2; n++)
+        if (both[n]->node->dtype != dtype) both[n] = lcl_astype(both[n], dtype);
+    return lcl_scope_return(scope,
+                            both[0] && both[1] ? weigh(both[swap], both[!swap], options) : NULL);
+}

@@ -1,0 +1,20 @@
+/* Cutting work that is too large for the device in two. */
+#ifndef LCX_HALVES_H
+#define LCX_HALVES_H
+
+#include "array/handle.h"
+
+/* The most elements in an operand or a result. The device then holds them all, with scratch copies,
+ * and the libraries can count those in 32 bits. */
+static inline int64_t largest_operand(const lcl_context *context, lcl_dtype dtype) {
+    return smaller(INT32_MAX / 4, lcx_largest_shard(context) / 6 / (int64_t)lcl_dtype_size(dtype));
+}
+
+/* A view of half 0 or 1 of an axis. A long one is cut between the kernels' tiles. */
+static inline lcl_array *half_of(const lcl_array *array, int axis, int half) {
+    int64_t length = array->layout.shape[axis], middle = length / 2;
+    if (middle > 128) middle = round_up(middle, 128);
+    return lcl_slice(array, axis, half ? middle : 0, half ? length : middle, 1);
+}
+
+#endif
