@@ -60,15 +60,24 @@ INLINE i64v small_quotient(i64v a, i64v b) {
 #define WHOLE_f64 0x1p52f
 EACH_FLOAT(DEFINE_REMAINDER)
 
-/* In PoCL 3.1 one odd lane spoils the others in a vector's double pow, as does a huge angle in its
- * float tan. */
-#ifdef __OPENCL_VERSION__
-#define LONE_MATH2(T, name, a, b) BY_LANE(T, SCALAR_MATH(T, name)(IN_LANE(a), IN_LANE(b)))
+/* In PoCL 3.1 one odd lane can spoil the others in a vector's double pow, so it gets only lanes
+ * whose operands and result are ordinary. The rest are computed alone, which is six times slower.
+ */
+#if defined(__OPENCL_VERSION__) && USES_DOUBLES
+INLINE f64v power_f64(f64v a, f64v b) {
+    i64v is_plain =
+        (fabs(a) > 0x1p-32) & (fabs(a) < 0x1p32) & (fabs(b) < 31) & ((a > 0) | (b == floor(b)));
+    f64v result = pow(is_plain ? a : 2, is_plain ? b : 2);
+    if (!ANY(i64, ~is_plain)) return result;
+    return RARELY_BY_LANE(f64, result, is_plain[lane] ? lanes.each[lane] : pow(a[lane], b[lane]));
+}
 #else
-#define LONE_MATH2 MATH2
+#define power_f64(a, b) MATH2(f64, pow, a, b)
 #endif
+#define power_f32(a, b) MATH2(f32, pow, a, b)
+#define POWER(T, a, b) JOIN(power_, T)(a, b)
 
-/* Angles */
+/* Angles. A huge one is computed alone: it would spoil the others in PoCL's tan too. */
 
 #define IS_HUGE(angle) (MATH1(f32, fabs, angle) >= SPLAT(f32, 0x1p20f))
 #define PERIODIC(T, name, a) JOIN(PERIODIC_, T)(name, tame_##name, a)

@@ -25,7 +25,7 @@ EVERY_TYPE(DEFINE_VALUE)
 #define QUOTIENT(T, a, b) ((a) / (b))
 #define REMAINDER(T, a, b) ((a) % (b))
 #define FLOAT_REMAINDER(T, a, b) fmod(a, b)
-#define LONE_MATH2 MATH2
+#define POWER(T, a, b) pow(a, b)
 #define PERIODIC MATH1
 #define BY_LANE(T, expression) (expression)
 #define IN_LANE(x) (x)

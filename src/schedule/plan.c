@@ -29,15 +29,17 @@ Value lcx_emit(Plan *plan, Instruction instruction) {
     Step *step = &plan->step;
     if (step->instruction_count == MAX_INSTRUCTIONS) lcx_plan_stop(plan, PLAN_FULL);
     if (plan->outcome != PLAN_READY) return 0;
+    Form form = instruction.form;
     for (int n = 0; n < instruction.input_count; n++)
-        instruction.form =
-            (uint8_t)larger(instruction.form, step_form(step, instruction.inputs[n]));
+        form = (Form)larger(form, step_form(step, instruction.inputs[n]));
+    Instruction *added = &step->instructions[step->instruction_count];
+    *added = instruction;
+    added->form = (uint8_t)form;
     /* Many loads share the same index arithmetic. Other values are shared through their nodes. */
     if (instruction.type == TYPE_INDEX)
-        for (int n = plan->section_start; n < step->instruction_count; n++)
-            if (memcmp(&step->instructions[n], &instruction, sizeof instruction) == 0)
-                return (Value)n;
-    step->instructions[step->instruction_count] = instruction;
+        for (const Instruction *old = &step->instructions[plan->section_start]; old < added; old++)
+            if (old->code == instruction.code && memcmp(old, added, sizeof *old) == 0)
+                return (Value)(old - step->instructions);
     return step->instruction_count++;
 }
 
