@@ -64,7 +64,7 @@ typedef struct {
  *
  *   NAME_t            the type of each parameter
  *   row_, column_     in a loop, which turn this is, from 0
- *   FAIL(n, number)   stops with the error `failures[n]`, in which "%d" stands for the number
+ *   FAIL(n, number)   stops with the error `failures[n]`, where "%d" is the number and "%%" is %
  *   WATCH(counting)   in each turn of its own loops, keeps them within a budget's time. If
  *                     `counting`, TURNS is the count, and any element's failure stops the others
  *   add_to_f32(at, x) in a loop, adds atomically; so do add_to_i64, add_to_u8 and the rest */

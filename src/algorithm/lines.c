@@ -30,6 +30,13 @@ lcl_array *lcx_spread_over(const lcl_array *line, const lcl_array *rows) {
     return lcl_broadcast_to(line, rows->layout.ndim, rows->layout.shape);
 }
 
+lcl_array *lcx_swap_last(const lcl_array *array, int axis) {
+    if (!array) return NULL;
+    int axes[LCL_MAX_AXES], last = array->layout.ndim - 1;
+    for (int n = 0; n <= last; n++) axes[n] = n == axis ? last : n == last ? axis : n;
+    return lcl_transpose(array, axes);
+}
+
 bool lcx_is_line(const lcl_array *array, const char *name) {
     if (!lcx_is_array(array, name)) return false;
     return array->layout.ndim == 1 ||

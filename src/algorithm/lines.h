@@ -21,6 +21,9 @@ lcl_array *lcx_run_edges(const lcl_array *line, bool ends);
 /* An array with one axis, repeated along the other axes of `rows`. */
 lcl_array *lcx_spread_over(const lcl_array *line, const lcl_array *rows);
 
+/* A view with an axis and the last one changed over. */
+lcl_array *lcx_swap_last(const lcl_array *array, int axis);
+
 /* Whether `array` is one with exactly one axis. */
 bool lcx_is_line(const lcl_array *array, const char *name);
 

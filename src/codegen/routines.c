@@ -24,8 +24,10 @@ unsigned lcx_routine_types(const Step *step) {
         for (int n = 0; n < routine->parameter_count; n++)
             types |= type_bits(routine->parameters[n].dtype);
         for (int n = 0; n < routine->result_count; n++) types |= type_bits(routine->results[n]);
-        if (has_word(routine->body, "f64") || has_word(routine->preamble, "f64"))
-            types |= type_bits(LCL_FLOAT64);
+        for (lcl_dtype real = LCL_FLOAT32; real <= LCL_FLOAT64; real++)
+            if (has_word(routine->body, TYPE_NAME(real)) ||
+                has_word(routine->preamble, TYPE_NAME(real)))
+                types |= type_bits(real);
     }
     return types;
 }

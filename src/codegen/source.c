@@ -2,6 +2,7 @@
 #include "codegen/source.h"
 
 #include "base/integer.h"
+#include "codegen/routines.h"
 #include "kernels/kernels.h"
 
 #include <stdio.h>
@@ -30,7 +31,7 @@ static unsigned used_types(const Step *step) {
     unsigned types = uses_random(step) ? 1u << LCL_UINT32 | 1u << LCL_UINT64 : 0;
     for (int n = 0; n < step->instruction_count; n++)
         types |= 1u << step->instructions[n].type | 1u << part_dtype(step->instructions[n].type);
-    return types;
+    return types | lcx_routine_types(step);
 }
 
 static void write_type_list(Text *text, const char *macro, unsigned types, bool floats) {
@@ -87,7 +88,9 @@ static void write_prelude(Text *text, const Step *step, const Tuning *tuning) {
                      tuning->gpu_shape ? lcx_random_gpu_cl : lcx_random_cpu_cl);
     if (uses_codes(step, CODE_SEARCH_LEFT, CODE_SEARCH_RIGHT))
         lcx_text_add(text, "%s", lcx_search_cl);
-    if (uses_codes(step, CODE_STORE_ADDED, CODE_STORE_ADDED))
+    if (step->routines[0]) lcx_text_add(text, "%s", lcx_routines_cl);
+    if (uses_codes(step, CODE_STORE_ADDED, CODE_STORE_ADDED) ||
+        lcx_routines_mention(step, "add_to_"))
         lcx_text_add(text, "%s", lcx_atomics_cl);
     write_complex_types(text, used_types(step), tuning);
 }
@@ -127,6 +130,7 @@ char *lcx_source(const Step *step, const Tuning *tuning) {
     Text text = {0};
     write_settings(&text, step, tuning);
     write_prelude(&text, step, tuning);
+    lcx_write_routines(&text, step);
     write_parameters(&text, step);
     write_state(&text, step);
     lcx_write_sections(&text, step);

@@ -142,10 +142,18 @@ static const Routine *find_serial(uint32_t serial) {
 static lcl_status report_own(const Routine *routine, uint32_t failure, int64_t number) {
     if (!routine || failure >= (uint32_t)routine->definition.failure_count)
         return lcx_fail(LCL_INVALID, "a compiled function failed");
-    const char *message = routine->definition.failures[failure], *gap = strstr(message, "%d");
-    if (!gap) return lcx_fail(LCL_INVALID, "%s", message);
-    return lcx_fail(strstr(message, "out of range") ? LCL_OUT_OF_RANGE : LCL_INVALID,
-                    "%.*s%" PRId64 "%s", (int)(gap - message), message, number, gap + 2);
+    Text message = {0};
+    const char *format = routine->definition.failures[failure];
+    for (const char *at = format; *at; at++) {
+        if (at[0] == '%' && at[1] == 'd') lcx_text_add(&message, "%" PRId64, number);
+        else lcx_text_add(&message, "%c", *at);
+        at += at[0] == '%' && (at[1] == 'd' || at[1] == '%');
+    }
+    if (!lcx_text_finish(&message)) return lcx_failure();
+    lcl_status status = lcx_fail(strstr(format, "out of range") ? LCL_OUT_OF_RANGE : LCL_INVALID,
+                                 "%s: %s", routine->definition.name, message.data);
+    free(message.data);
+    return status;
 }
 
 lcl_status lcx_routine_failure(int64_t word, int64_t number) {

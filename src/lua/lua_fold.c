@@ -1,5 +1,5 @@
 /* Reductions and scans. */
-#include "lua/binding.h"
+#include "lua/custom.h"
 
 #define REDUCTION_VARIANT(name) REDUCE_##name,
 enum { LCL_REDUCTIONS(REDUCTION_VARIANT) };
@@ -58,12 +58,17 @@ lcl_operation lcx_check_operation(const Call *call, int index) {
 }
 
 static int reduce_with(const Call *call) {
+    LuaOperator own;
+    bool is_own =
+        lcx_test_operator(call, (OperatorUse){.function = 2, .array = 1, .identity = 3}, &own);
     lcl_array *array = lcx_check_array(call, 1);
-    lcl_operation operation = lcx_check_operation(call, 2);
+    lcl_operation operation = is_own ? LCL_ADD : lcx_check_operation(call, 2);
     lcl_value identity = lcx_check_value(call, 3, "the identity");
     lcl_reduce_options options;
     bool as_array = lcx_check_reduce_options(call, 4, array, false, &options);
-    PUSH_ARRAY(call, lcl_reduce(array, operation, lcl_scalar(identity), &options));
+    PUSH_ARRAY(call,
+               is_own ? lcl_reduce_with(array, lcx_operator(&own), lcl_scalar(identity), &options)
+                      : lcl_reduce(array, operation, lcl_scalar(identity), &options));
     return lcx_return_reduced(call, as_array);
 }
 
@@ -93,11 +98,16 @@ static int scan_named(const Call *call) {
 }
 
 static int scan_with(const Call *call) {
+    LuaOperator own;
+    bool is_own =
+        lcx_test_operator(call, (OperatorUse){.function = 2, .array = 1, .identity = 3}, &own);
     lcl_array *array = lcx_check_array(call, 1);
-    lcl_operation operation = lcx_check_operation(call, 2);
+    lcl_operation operation = is_own ? LCL_ADD : lcx_check_operation(call, 2);
     lcl_value identity = lcx_check_value(call, 3, "the identity");
     int axis, flags = check_scan_options(call, 4, array, &axis);
-    RETURN_ARRAY(call, lcl_scan(array, operation, lcl_scalar(identity), axis, flags));
+    RETURN_ARRAY(
+        call, is_own ? lcl_scan_with(array, lcx_operator(&own), lcl_scalar(identity), axis, flags)
+                     : lcl_scan(array, operation, lcl_scalar(identity), axis, flags));
 }
 
 #define REDUCTION_BINDING(name) {#name, reduce_named, 2, REDUCE_##name},

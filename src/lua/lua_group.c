@@ -1,5 +1,5 @@
 /* Counting and folding by group. */
-#include "lua/binding.h"
+#include "lua/custom.h"
 
 static int histogram_between(const Call *call, const lcl_array *array) {
     if (!lua_isnil(call->L, 3) || !lua_isnil(call->L, 4))
@@ -38,7 +38,25 @@ static int bincount(const Call *call) {
 
 enum { SEGMENTS, REDUCE_BY_KEY, SCAN_BY_KEY };
 
+static int fold_runs_with(const Call *call, LuaOperator *own) {
+    lcl_array *a = lcx_check_array(call, 1), *b = lcx_check_array(call, 2);
+    if (call->variant == SCAN_BY_KEY)
+        RETURN_ARRAY(call, lcl_scan_by_key_with(a, b, lcx_operator(own)));
+    if (call->variant == REDUCE_BY_KEY)
+        RETURN_PAIR(call, lcl_reduce_by_key_with(a, b, lcx_operator(own), results));
+    if (lua_isnil(call->L, 4))
+        RETURN_ARRAY(call, lcl_reduce_segments_with(a, b, lcx_operator(own), NULL, 1));
+    lcl_value identity = lcx_check_value(call, 4, "the identity");
+    RETURN_ARRAY(call, lcl_reduce_segments_with(a, b, lcx_operator(own), lcl_scalar(identity), 1));
+}
+
 static int fold_runs(const Call *call) {
+    LuaOperator own;
+    bool has_starts = call->variant == SEGMENTS;
+    if (lcx_test_operator(call, (OperatorUse){3, has_starts ? 1 : 2, has_starts ? 4 : 0}, &own))
+        return fold_runs_with(call, &own);
+    if (has_starts && !lua_isnil(call->L, 4))
+        lcx_raise(call, "only an operator of your own takes an identity");
     lcl_array *a = lcx_check_array(call, 1), *b = lcx_check_array(call, 2);
     lcl_operation operation = lua_isnil(call->L, 3) ? LCL_ADD : lcx_check_operation(call, 3);
     if (call->variant == SEGMENTS) RETURN_ARRAY(call, lcl_reduce_segments(a, b, operation, 1));
@@ -86,7 +104,7 @@ static int factorize(const Call *call) {
 const Binding lcx_group_methods[] = {
     {"histogram", histogram, 4, 0},
     {"bincount", bincount, 3, 0},
-    {"reduce_segments", fold_runs, 3, SEGMENTS},
+    {"reduce_segments", fold_runs, 4, SEGMENTS},
     {"reduce_by_key", fold_runs, 3, REDUCE_BY_KEY},
     {"scan_by_key", fold_runs, 3, SCAN_BY_KEY},
     {0},

@@ -1,22 +1,59 @@
 /* Sorting, ranks and searching. */
-#include "lua/binding.h"
+#include "lua/custom.h"
+
+#include <string.h>
 
 typedef struct {
     int axis;
     bool descending;
 } Order;
 
-static Order check_order(const Call *call, int index, const lcl_array *array) {
-    int axis = lcx_optional_axis(call, index, KEYS("axis", "descending"), lcl_ndim(array),
-                                 lcl_ndim(array) ? -1 : LCL_NO_AXIS);
+#define PLAIN_KEYS KEYS("axis", "descending")
+#define SORT_KEYS KEYS("axis", "descending", "order")
+
+static Order check_order(const Call *call, int index, const lcl_array *array,
+                         const char *const *keys) {
+    int axis =
+        lcx_optional_axis(call, index, keys, lcl_ndim(array), lcl_ndim(array) ? -1 : LCL_NO_AXIS);
     return (Order){axis, lcx_boolean_option(call, index, "descending")};
 }
 
 enum { SORT, ARGSORT, IS_SORTED };
 
-static int sort(const Call *call) {
+/* An order of the user's own stands among the options at `index`, or in their place. */
+static bool test_own_order(const Call *call, int index, LuaOperator *before) {
+    lua_State *L = call->L;
+    bool is_bare = lua_isfunction(L, index) || luaL_testudata(L, index, FUNCTION_TYPE);
+    if (is_bare) {
+        lua_createtable(L, 0, 1);
+        lua_pushvalue(L, index);
+        lua_setfield(L, -2, "order");
+        lua_replace(L, index);
+    }
+    if (!lcx_push_option(L, index, "order")) return false;
+    int function = lua_gettop(L);
+    if (lcx_test_operator(call, (OperatorUse){function, 1, .is_order = true}, before)) return true;
+    lcx_raise_type(call, function, "the order", "a function");
+}
+
+/* Pushes the sorted elements of the first argument, and their indices. */
+static int sort_with(const Call *call, int options, LuaOperator *before) {
     lcl_array *array = lcx_check_array(call, 1);
-    Order order = check_order(call, 2, array);
+    Order order = check_order(call, options, array, SORT_KEYS);
+    RETURN_PAIR(
+        call, lcl_sort_with(array, lcx_operator(before), order.axis, order.descending, 1, results));
+}
+
+static int sort(const Call *call) {
+    LuaOperator before;
+    if (call->variant != IS_SORTED && test_own_order(call, 2, &before)) {
+        if (sort_with(call, 2, &before) == FAILED) return FAILED;
+        lcx_empty_box(call, call->variant == SORT ? -1 : -2);
+        lua_pop(call->L, call->variant == SORT);
+        return 1;
+    }
+    lcl_array *array = lcx_check_array(call, 1);
+    Order order = check_order(call, 2, array, call->variant == IS_SORTED ? PLAIN_KEYS : SORT_KEYS);
     if (call->variant == SORT) RETURN_ARRAY(call, lcl_sort(array, order.axis, order.descending));
     if (call->variant == ARGSORT)
         RETURN_ARRAY(call, lcl_argsort(array, order.axis, order.descending, 1));
@@ -24,9 +61,25 @@ static int sort(const Call *call) {
     return lcx_return_item(call);
 }
 
-static int sort_by_key(const Call *call) {
+static int sort_by_key_with(const Call *call, LuaOperator *before) {
     lcl_array *keys = lcx_check_array(call, 1), *values = lcx_check_array(call, 2);
-    Order order = check_order(call, 3, keys);
+    int ndim = lcl_ndim(keys), axis = check_order(call, 3, keys, SORT_KEYS).axis;
+    if ((ndim == 1 ? lcl_ndim(values) == 0 : lcl_ndim(values) != ndim) ||
+        memcmp(lcl_shape(keys), lcl_shape(values), ndim * sizeof(int64_t)) != 0)
+        lcx_raise(call, "the values must have the keys' shape, or a row for each key");
+    if (sort_with(call, 3, before) == FAILED) return FAILED;
+    lcl_array *order = lcx_pushed_array(call);
+    PUSH_ARRAY(call, ndim == 1 ? lcl_take(values, order, 0, 1)
+                               : lcl_take_along_axis(values, order, axis, 1));
+    lua_remove(call->L, -2);
+    return lcx_pushed_array(call) ? 2 : FAILED;
+}
+
+static int sort_by_key(const Call *call) {
+    LuaOperator before;
+    if (test_own_order(call, 3, &before)) return sort_by_key_with(call, &before);
+    lcl_array *keys = lcx_check_array(call, 1), *values = lcx_check_array(call, 2);
+    Order order = check_order(call, 3, keys, SORT_KEYS);
     RETURN_PAIR(call, lcl_sort_by_key(keys, values, order.axis, order.descending, results));
 }
 
@@ -41,7 +94,7 @@ static int argsort_by(const Call *call) {
 static int topk(const Call *call) {
     lcl_array *array = lcx_check_array(call, 1);
     int64_t count = lcx_check_integer(call, 2, "the count");
-    Order order = check_order(call, 3, array);
+    Order order = check_order(call, 3, array, PLAIN_KEYS);
     if (!lcx_push_option(call->L, 3, "descending")) order.descending = true;
     RETURN_PAIR(call, lcl_topk(array, count, order.axis, order.descending, 1, results));
 }

@@ -110,6 +110,13 @@ void lcx_push_script(lua_State *L, const char *name) {
     lua_remove(L, -2);
 }
 
+void lcx_provide_script(lua_State *L, const char *name) {
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, LOADED_KEY);
+    lua_insert(L, -2);
+    lua_setfield(L, -2, name);
+    lua_pop(L, 1);
+}
+
 int lcx_call_script(lua_State *L, const char *name, const char *function) {
     lcx_push_script(L, name);
     lua_getfield(L, -1, function);

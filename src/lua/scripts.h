@@ -22,6 +22,9 @@ extern const Script lcx_scripts[];
 /* Pushes what the module `name`, such as "luacl.plot", returns. */
 void lcx_push_script(lua_State *L, const char *name);
 
+/* Pops a value, which becomes what `require(name)` gives those modules. */
+void lcx_provide_script(lua_State *L, const char *name);
+
 /* Calls a function in that module's table with the whole stack, and returns as a binding does. */
 int lcx_call_script(lua_State *L, const char *name, const char *function);
 

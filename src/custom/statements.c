@@ -1,0 +1,204 @@
+/* lcl_elementwise: statements as the body of a loop. How they use each array is read from their
+ * text. An array that is not seen to be written is const, so the compiler refuses what was missed.
+ */
+#include "array/handle.h"
+#include "base/words.h"
+
+#include <stdlib.h>
+
+#define NAME "elementwise"
+
+typedef struct {
+    bool used, written;
+    bool at_i, elsewhere; /* it is indexed by `i`; by anything else, or not at all */
+} Usage;
+
+typedef struct {
+    int count;
+    lcl_parameter parameters[LCL_MAX_PARAMETERS];
+    const lcl_array *arguments[LCL_MAX_PARAMETERS];
+    Usage usages[LCL_MAX_PARAMETERS];
+    lcl_context *context;
+} Statements;
+
+/* Past spaces and comments. */
+static const char *skip_blanks(const char *at) {
+    for (;;) {
+        at += strspn(at, SPACES);
+        const char *end = strncmp(at, "/*", 2) == 0 ? strstr(at + 2, "*/") : NULL;
+        if (end) at = end + 2;
+        else if (strncmp(at, "//", 2) == 0) at += strcspn(at, "\n");
+        else return at;
+    }
+}
+
+static const char *past_brackets(const char *at) {
+    for (int depth = 0; *at; at++)
+        if ((depth += (*at == '[') - (*at == ']')) == 0) return at + 1;
+    return at;
+}
+
+static bool is_step(const char *at) { return (at[0] == '+' || at[0] == '-') && at[1] == at[0]; }
+
+static bool is_assignment(const char *at) {
+    while (*at == ')' || *at == '.')
+        at = skip_blanks(at + 1 + (*at == '.' ? word_length(at + 1) : 0));
+    if (*at == '<' || *at == '>') return at[1] == at[0] && at[2] == '=';
+    if (*at == '=') return at[1] != '=';
+    return is_step(at) || (*at && strchr("+-*/%&|^", *at) && at[1] == '=');
+}
+
+/* `after` is just past the name. `exposed` says that ++, -- or a prefix & goes before it. */
+static void note_use(Usage *usage, const char *after, bool exposed) {
+    const char *open = skip_blanks(after), *index = *open == '[' ? skip_blanks(open + 1) : "";
+    bool at_i = *index == 'i' && *skip_blanks(index + 1) == ']';
+    usage->used = true;
+    usage->at_i |= at_i;
+    usage->elsewhere |= !at_i;
+    usage->written |= exposed || *open != '[' || is_assignment(skip_blanks(past_brackets(open)));
+}
+
+static Usage find_usage(const char *text, const char *name) {
+    Usage usage = {0};
+    bool exposed = false, after_value = false, is_member = false;
+    for (const char *at = skip_blanks(text); *at;) {
+        int length = word_length(at)                            ? word_length(at)
+                     : is_step(at) || strncmp(at, "&&", 2) == 0 ? 2
+                                                                : 1;
+        if (is_word(at, length, name) && !is_member) note_use(&usage, at + length, exposed);
+        exposed = is_step(at) || (*at == '&' && length == 1 && !after_value);
+        after_value = word_length(at) || *at == ']';
+        is_member = *at == '.';
+        at = skip_blanks(at + length);
+    }
+    return usage;
+}
+
+/* A Lua float is as wide as the widest float array. */
+static lcl_dtype scalar_dtype(const Statements *all, const lcl_array *scalar) {
+    lcl_dtype dtype = lcl_dtype_of(scalar), widest = LCL_BOOL;
+    if (!is_inexact(dtype)) return dtype;
+    for (int n = 0; n < all->count; n++)
+        if (all->arguments[n]->node && is_inexact(lcl_dtype_of(all->arguments[n])))
+            widest = lcx_promote(widest, part_dtype(lcl_dtype_of(all->arguments[n])));
+    return lcx_promote_scalar(widest, scalar->scalar.kind, all->context->default_float);
+}
+
+static lcl_status declare(Statements *all, int n, lcl_dtype declared) {
+    lcl_parameter *parameter = &all->parameters[n];
+    const lcl_array *value = all->arguments[n];
+    if (!value->node) {
+        all->usages[n] = (Usage){0};
+        parameter->dtype = declared == LCL_ANY_DTYPE ? scalar_dtype(all, value) : declared;
+        return LCL_OK;
+    }
+    parameter->dtype = value->node->dtype;
+    if (declared != LCL_ANY_DTYPE && declared != parameter->dtype)
+        return lcx_supports(all->context, declared, NAME)
+                   ? lcx_fail(LCL_INVALID, NAME ": %s is declared %s, but is %s", parameter->name,
+                              lcl_dtype_name(declared), lcl_dtype_name(parameter->dtype))
+                   : lcx_failure();
+    all->usages[n].written &= !(value->read_only && all->usages[n].elsewhere);
+    parameter->passing = all->usages[n].written ? LCL_WRITTEN_TABLE : LCL_TABLE;
+    return LCL_OK;
+}
+
+/* The array whose elements `i` counts: a written one, or else the largest. */
+static const lcl_array *find_counted(const Statements *all) {
+    const lcl_array *counted = NULL;
+    for (int n = 0; n < all->count; n++) {
+        const Usage *usage = &all->usages[n];
+        if (usage->at_i && usage->written) return all->arguments[n];
+        if (usage->at_i && (!counted || lcl_size(all->arguments[n]) > lcl_size(counted)))
+            counted = all->arguments[n];
+    }
+    return counted;
+}
+
+/* Gives the array an element for each `i`. `counted` is NULL if the size was given. */
+static lcl_status conform(Statements *all, int n, const lcl_array *counted, int64_t size) {
+    const Usage *usage = &all->usages[n];
+    const lcl_array *array = all->arguments[n];
+    bool may_be_longer = !counted || usage->elsewhere;
+    if (!usage->at_i || lcl_size(array) == size || (may_be_longer && lcl_size(array) > size))
+        return LCL_OK;
+    Layout layout = array->layout;
+    if (may_be_longer || usage->written || !lcx_layout_broadcast(&layout, &counted->layout))
+        return lcx_fail(LCL_INVALID, NAME ": %s has shape %s, but i counts %" PRId64 " elements",
+                        all->parameters[n].name, SHAPE_OF(&array->layout), size);
+    return (all->arguments[n] = lcx_view(array, &layout)) ? LCL_OK : lcx_failure();
+}
+
+/* An array that is read while another name writes it is read from a copy, unless each turn keeps to
+ * its own element. */
+static lcl_status separate(Statements *all, int n) {
+    const lcl_array *read = all->arguments[n];
+    for (int other = 0; other < all->count && read->node && !all->usages[n].written; other++) {
+        const lcl_array *written = all->arguments[other];
+        if (!all->usages[other].written || written->node != read->node ||
+            !lcx_layout_may_overlap(&read->layout, &written->layout))
+            continue;
+        bool in_step = !all->usages[n].elsewhere && !all->usages[other].elsewhere &&
+                       read->layout.offset == written->layout.offset &&
+                       lcx_layout_is_contiguous(&read->layout) &&
+                       lcx_layout_is_contiguous(&written->layout);
+        if (!in_step) return (all->arguments[n] = lcl_copy(read)) ? LCL_OK : lcx_failure();
+    }
+    return LCL_OK;
+}
+
+static lcl_status take_values(Statements *all, const char *text, const char *preamble,
+                              const lcl_named *values) {
+    for (int n = 0; n < all->count; n++) {
+        const char *name = values[n].name;
+        if (!name || !(all->arguments[n] = values[n].value)) return lcx_failure();
+        if (strcmp(name, "i") == 0) return lcx_fail(LCL_INVALID, NAME ": the name i is the index");
+        all->parameters[n] = (lcl_parameter){name};
+        all->usages[n] = find_usage(text, name);
+        if (!all->usages[n].used && !(preamble && has_word(preamble, name)))
+            return lcx_fail(LCL_INVALID, NAME ": the statements don't use '%s'", name);
+        if (!all->usages[n].used) all->usages[n] = (Usage){true, true, false, true};
+        if (values[n].value->node) all->context = values[n].value->context;
+    }
+    return all->context ? LCL_OK : lcx_fail(LCL_INVALID, NAME ": needs an array");
+}
+
+static lcl_status run(const Statements *all, const char *text, const char *preamble, int64_t size) {
+    Text body = {0};
+    lcx_text_add(&body, "const long i = column_; %s\n;", text);
+    if (!lcx_text_finish(&body)) return lcx_failure();
+    lcl_function *function = lcl_define_typed(&(lcl_definition){
+        NAME, preamble, body.data, all->parameters, .parameter_count = all->count, .is_loop = true,
+        .cost = has_word(text, "for") || has_word(text, "while")
+                    ? 0
+                    : (int)smaller((int64_t)strlen(text) / 2 + 1, HEAVY_COST)});
+    free(body.data);
+    lcl_status status = lcl_loop(all->context, function, 1, size, all->arguments, all->count);
+    lcl_function_release(function);
+    return status;
+}
+
+static lcl_status fit(Statements *all, const lcl_dtype *types, int64_t *size) {
+    for (int n = 0; n < all->count; n++) TRY(declare(all, n, types ? types[n] : LCL_ANY_DTYPE));
+    const lcl_array *counted = *size == -1 ? find_counted(all) : NULL;
+    if (*size == -1 && !counted)
+        return lcx_fail(LCL_INVALID, NAME ": no array is indexed by i, so give the size");
+    if (counted) *size = lcl_size(counted);
+    for (int n = 0; n < all->count; n++) TRY(conform(all, n, counted, *size));
+    for (int n = 0; n < all->count; n++) TRY(separate(all, n));
+    return LCL_OK;
+}
+
+lcl_status lcl_elementwise(const char *statements, const char *preamble, const lcl_named *values,
+                           const lcl_dtype *types, int count, int64_t size) {
+    if (!statements) return lcx_failure();
+    if (count < 0 || count > LCL_MAX_PARAMETERS)
+        return lcx_fail(LCL_INVALID, NAME ": takes at most %d values", LCL_MAX_PARAMETERS);
+    Statements all = {count};
+    TRY(take_values(&all, statements, preamble, values));
+    lcl_scope scope = lcl_scope_begin();
+    lcl_status status = fit(&all, types, &size);
+    if (status == LCL_OK) status = run(&all, statements, preamble, size);
+    lcl_scope_end(scope);
+    return status;
+}
