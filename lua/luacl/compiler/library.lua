@@ -148,11 +148,9 @@ function library.call(unit, slot, arguments)
   if slot.value == error then
     return unit:fail_if("1", (message_of(unit, arguments[1], "error")))
   end
-  if slot.value == math.random then
-    unit:refuse "math.random isn't supported; pass an array from cl.random"
-  end
   local translate = known[identity(slot.value)]
-    or unit:refuse("calling '%s' isn't supported", slot.label)
+    or unit:refuse("calling '%s' isn't supported%s", slot.label,
+      slot.label == "random" and "; pass an array from cl.random" or "")
   local results = { translate(unit, table.unpack(arguments)) }
   for n, result in ipairs(results) do results[n] = values.keep(unit, result) end
   return results
