@@ -123,21 +123,34 @@ static void report_build_log(Queue *queue, cl_program program) {
     free(log);
 }
 
+lcl_status lcx_opencl_build(Queue *queue, cl_program program, const char *more_options,
+                            bool is_source) {
+    char options[sizeof queue->options + 32];
+    snprintf(options, sizeof options, "%s %s", queue->options, more_options);
+    bool starts_compiler = is_source && !queue->has_compiled;
+    queue->has_compiled |= is_source;
+    if (starts_compiler) lcx_signals_save();
+    cl_int code = clBuildProgram(program, 1, &queue->device, options, NULL, NULL);
+    if (starts_compiler) lcx_signals_restore();
+    if (lcx_opencl_check(code, "build a kernel") == LCL_OK) return LCL_OK;
+    if (code == CL_BUILD_PROGRAM_FAILURE) report_build_log(queue, program);
+    return lcx_failure();
+}
+
 /* Takes over `program`. */
-static Kernel *compile(Queue *queue, cl_program program, unsigned registers) {
+static Kernel *compile(Queue *queue, cl_program program, unsigned registers, bool is_source) {
     Kernel *kernel = lcx_allocate_zeroed(sizeof *kernel);
     if (!kernel) {
         clReleaseProgram(program);
         return NULL;
     }
     kernel->program = program;
-    char options[sizeof queue->options + 32];
-    snprintf(options, sizeof options, registers ? "%s -cl-nv-maxrregcount=%u" : "%s",
-             queue->options, registers);
-    cl_int code = clBuildProgram(program, 1, &queue->device, options, NULL, NULL);
-    if (code == CL_SUCCESS) code = clCreateKernelsInProgram(program, 1, &kernel->kernel, NULL);
-    if (lcx_opencl_check(code, "build a kernel") == LCL_OK) return kernel;
-    if (code == CL_BUILD_PROGRAM_FAILURE) report_build_log(queue, program);
+    char option[32] = "";
+    if (registers) snprintf(option, sizeof option, "-cl-nv-maxrregcount=%u", registers);
+    if (lcx_opencl_build(queue, program, option, is_source) == LCL_OK &&
+        lcx_opencl_check(clCreateKernelsInProgram(program, 1, &kernel->kernel, NULL),
+                         "build a kernel") == LCL_OK)
+        return kernel;
     discard(kernel);
     return NULL;
 }
@@ -146,12 +159,7 @@ static Kernel *build(Queue *queue, const char *source, unsigned registers) {
     cl_int code;
     cl_program program = clCreateProgramWithSource(queue->context, 1, &source, NULL, &code);
     if (lcx_opencl_check(code, "take a kernel's source") != LCL_OK) return NULL;
-    if (queue->has_compiled) return compile(queue, program, registers);
-    queue->has_compiled = true;
-    lcx_signals_save();
-    Kernel *kernel = compile(queue, program, registers);
-    lcx_signals_restore();
-    return kernel;
+    return compile(queue, program, registers, true);
 }
 
 static Kernel *restore(Queue *queue, Binary binary, unsigned registers) {
@@ -160,7 +168,7 @@ static Kernel *restore(Queue *queue, Binary binary, unsigned registers) {
     cl_program program = clCreateProgramWithBinary(queue->context, 1, &queue->device, &binary.bytes,
                                                    &data, NULL, &code);
     return lcx_opencl_check(code, "load a saved kernel") == LCL_OK
-               ? compile(queue, program, registers)
+               ? compile(queue, program, registers, false)
                : NULL;
 }
 
@@ -193,14 +201,19 @@ static lcl_status set_arguments(Kernel *kernel, const Argument *arguments, int c
     return LCL_OK;
 }
 
+lcl_status lcx_opencl_enqueue(Queue *queue, cl_kernel kernel, int dimensions, const size_t *items,
+                              const size_t *group) {
+    if (++queue->queued > MAX_QUEUED) TRY(finish(queue));
+    return lcx_opencl_check(clEnqueueNDRangeKernel(queue->commands, kernel, (cl_uint)dimensions,
+                                                   NULL, items, group, 0, NULL, NULL),
+                            "launch a kernel");
+}
+
 static lcl_status launch(Queue *queue, Kernel *kernel, const Argument *arguments, int count,
                          size_t groups, size_t group_size) {
-    if (++queue->queued > MAX_QUEUED) TRY(finish(queue));
     TRY(set_arguments(kernel, arguments, count));
-    size_t items = groups * group_size;
-    return lcx_opencl_check(clEnqueueNDRangeKernel(queue->commands, kernel->kernel, 1, NULL, &items,
-                                                   &group_size, 0, NULL, NULL),
-                            "launch a kernel");
+    return lcx_opencl_enqueue(queue, kernel->kernel, 1, &(size_t){groups * group_size},
+                              &group_size);
 }
 
 const Driver lcx_opencl_driver = {

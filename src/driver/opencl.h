@@ -19,6 +19,14 @@ lcl_status lcx_opencl_check(cl_int code, const char *action);
 /* A queue that holds a reference to `commands`, and runs its work there. */
 Queue *lcx_opencl_adopt(const Device *device, bool fast_math, cl_command_queue commands);
 
+/* Builds with the queue's options and at most 30 more bytes. A failure has the compiler's log. */
+lcl_status lcx_opencl_build(Queue *queue, cl_program program, const char *more_options,
+                            bool is_source);
+
+/* `group` may be NULL. */
+lcl_status lcx_opencl_enqueue(Queue *queue, cl_kernel kernel, int dimensions, const size_t *items,
+                              const size_t *group);
+
 /* opencl_memory.c: entries of the driver's table */
 
 Memory *lcx_opencl_allocate(Queue *queue, size_t bytes, MemoryKind kind, void *given);

@@ -141,10 +141,10 @@ Value lcx_lower_call(Plan *plan, Node *node, const Index *index) {
                            node->result_number);
 }
 
-void lcx_lower_turn(Plan *plan, const Routine *routine, Operand *operands) {
+void lcx_lower_turn(Plan *plan, const Routine *routine, Operand *operands, Operand *corner) {
     Arguments arguments = {.count = 0};
-    PASS(&arguments, TYPE_INDEX, INPUTS(VALUE_ROW));
-    PASS(&arguments, TYPE_INDEX, INPUTS(VALUE_COLUMN));
+    PASS(&arguments, TYPE_INDEX, INPUTS(VALUE_ROW, lcx_scalar_parameter(plan, &corner[0])));
+    PASS(&arguments, TYPE_INDEX, INPUTS(VALUE_COLUMN, lcx_scalar_parameter(plan, &corner[1])));
     pass_operands(plan, &arguments, routine, operands, NULL);
     emit_call(plan, routine, &arguments);
 }

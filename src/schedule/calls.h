@@ -7,8 +7,9 @@
 /* The value of a NODE_CALL, whose tables are in memory. */
 Value lcx_lower_call(Plan *plan, Node *node, const Index *index);
 
-/* Calls a loop's routine for the section's row and column. */
-void lcx_lower_turn(Plan *plan, const Routine *routine, Operand *operands);
+/* Calls a loop's routine for the section's row and column, plus the two int64 scalars in `corner`.
+ */
+void lcx_lower_turn(Plan *plan, const Routine *routine, Operand *operands, Operand *corner);
 
 /* Calls a fold's operator on a value for each parameter, where `guard` holds. Its failure is the
  * value. */

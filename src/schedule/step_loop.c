@@ -1,7 +1,10 @@
 /* The loop skeleton: a routine that does its own loads and stores. */
 #include "kernels/kernels.h"
+#include "runtime/watch.h"
 #include "schedule/calls.h"
 #include "schedule/loop.h"
+
+#include <string.h>
 
 enum { WIDTH, UNROLL };
 static const Skeleton skeleton = {
@@ -11,7 +14,8 @@ typedef struct {
     const Routine *routine;
     Operand *operands;
     int64_t rows, columns;
-    Node *verdict; /* an output that only carries the fault, or NULL */
+    Node *verdict;     /* an output that only carries the fault, or NULL */
+    Operand corner[2]; /* the row and column that it starts at */
 } Loop;
 
 static int64_t pass_gpu_geometry(Plan *plan, const Loop *loop) {
@@ -43,9 +47,7 @@ static lcl_status run_loop(Plan *plan, const void *task) {
     plan->wide |= !gpu; /* a CPU's compiler vectorises only a counter that can't wrap */
     lcx_plan_begin(plan, &skeleton, gpu ? 1 : CPU_LANES);
     lcx_plan_section(plan, SECTION_STORE, 0, loop->rows * loop->columns);
-    lcx_index_require(plan, loop->rows * loop->columns);
-    lcx_index_parameter(plan, ROLE_OFFSET, 0); /* so that PARAMETERS is never empty */
-    lcx_lower_turn(plan, loop->routine, loop->operands);
+    lcx_lower_turn(plan, loop->routine, loop->operands, (Operand *)loop->corner);
     if (loop->verdict) lcx_memory_parameter(plan, ROLE_OUTPUT, loop->verdict);
     if (plan->outcome == PLAN_FULL)
         return lcx_fail(LCL_INVALID, "%s: too many arrays and numbers for one kernel",
@@ -54,6 +56,7 @@ static lcl_status run_loop(Plan *plan, const void *task) {
     lcx_plan_pass(plan, loop->rows);
     lcx_plan_pass(plan, loop->columns);
     int64_t groups = gpu ? pass_gpu_geometry(plan, loop) : pass_cpu_geometry(plan, loop);
+    plan->survey.cost = loop->routine->definition.cost;
     plan->tile = (Tile){0, loop->rows, 0, loop->columns};
     return lcx_plan_run(plan, &(Launches){.groups = {groups}}, NULL);
 }
@@ -70,16 +73,43 @@ static lcl_status prepare_tables(lcl_context *context, const Loop *loop, bool wr
     return LCL_OK;
 }
 
+static lcl_status run_tile(lcl_context *context, Loop *tile, int64_t top, int64_t left) {
+    memcpy(tile->corner[0].scalar.bytes, &top, sizeof top);
+    memcpy(tile->corner[1].scalar.bytes, &left, sizeof left);
+    bool can_fail = lcx_routine_can_fail(tile->routine);
+    if (can_fail && !(tile->verdict = lcx_node_create(NODE_POSITION, LCL_BOOL, 1, 0)))
+        return lcx_failure();
+    lcl_status status = lcx_evaluate_into(context, NULL, 0, run_loop, tile);
+    if (status == LCL_OK && can_fail) status = lcx_storage_check(storage_of(tile->verdict));
+    lcx_node_release(tile->verdict);
+    return status;
+}
+
+/* A launch can't be cancelled, so long work is many. */
+static lcl_status run_tiles(lcl_context *context, const Loop *loop, int64_t most_turns,
+                            Progress *progress) {
+    int64_t width = smaller(loop->columns, most_turns), height = most_turns / width;
+    for (int64_t top = 0; top < loop->rows; top += height)
+        for (int64_t left = 0; left < loop->columns; left += width) {
+            Loop tile = *loop;
+            tile.rows = smaller(height, loop->rows - top);
+            tile.columns = smaller(width, loop->columns - left);
+            TRY(run_tile(context, &tile, top, left));
+            TRY(lcx_progress_add(progress, (double)(tile.rows * tile.columns)));
+        }
+    return LCL_OK;
+}
+
 lcl_status lcx_step_loop(lcl_context *context, const Routine *routine, Operand *operands,
                          int64_t rows, int64_t columns) {
-    Loop loop = {routine, operands, rows, columns};
+    Loop loop = {routine, operands, rows, columns,
+                 .corner = {{.dtype = LCL_INT64}, {.dtype = LCL_INT64}}};
     TRY(prepare_tables(context, &loop, false));
     TRY(prepare_tables(context, &loop, true));
-    if (lcx_routine_can_fail(routine) &&
-        !(loop.verdict = lcx_node_create(NODE_POSITION, LCL_BOOL, 1, 0)))
-        return lcx_failure();
-    lcl_status status = lcx_evaluate_into(context, NULL, 0, run_loop, &loop);
-    if (status == LCL_OK && loop.verdict) status = lcx_storage_check(storage_of(loop.verdict));
-    lcx_node_release(loop.verdict);
-    return status;
+    int64_t most_turns = smaller(
+        2048 * context->tuning.launch_cost / power_of_two_up(routine->definition.cost), 1 << 30);
+    if (rows * columns <= most_turns) return run_tile(context, &loop, 0, 0);
+    Progress progress;
+    lcx_progress_begin(&progress, routine->definition.name, (double)(rows * columns));
+    return lcx_progress_end(&progress, run_tiles(context, &loop, most_turns, &progress));
 }
