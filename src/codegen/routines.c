@@ -110,6 +110,13 @@ static void write_argument(Text *text, const Instruction *argument) {
     lcx_write_value(text, argument->inputs[1]);
 }
 
+static void declare_result(Text *text, lcl_dtype dtype, int call, int n) {
+    TypeName part = lcx_type_name(part_dtype(dtype));
+    lcx_text_add(text, "%sv v%d_%d = ", TYPE_NAME(dtype), call, n);
+    if (is_complex(dtype)) lcx_text_add(text, "{ZERO(%s), ZERO(%s)}; ", part.text, part.text);
+    else lcx_text_add(text, "ZERO(%s); ", part.text);
+}
+
 static void write_result(Text *text, lcl_dtype dtype, int call, int n) {
     TypeName part = lcx_type_name(part_dtype(dtype));
     static const char *const fields[] = {"", ".re", ".im"};
@@ -145,7 +152,7 @@ void lcx_write_routine_call(Text *text, const Step *step, int number) {
     const lcl_definition *routine = &called->definition;
     bool merges = call->code == CODE_MERGE;
     for (int n = 0; n < routine->result_count; n++)
-        lcx_text_add(text, "%sv v%d_%d = {0}; ", TYPE_NAME(routine->results[n]), number, n);
+        declare_result(text, routine->results[n], number, n);
     if (merges) lcx_text_add(text, "u32v v%d;", number);
     bool spares_are_free = !called->has_loops && !routine->is_loop && call->input_count == 0;
     lcx_text_add(text, "\n        %s {\n", merges || spares_are_free ? "CALL_ALL" : "CALL_REAL");
