@@ -1,5 +1,6 @@
 /* Opening the module, and what happens around every call. */
-#include "lua/binding.h"
+#include "lua/custom.h"
+#include "lua/scripts.h"
 
 /* Lua sees an array as a few bytes, so it would leave dead ones to fill the device, and the host's
  * caches with their graphs. The module collects sooner. A collection takes time in proportion to
@@ -135,6 +136,27 @@ static void make_complex_metatable(lua_State *L) {
     lua_pop(L, 1);
 }
 
+static void make_metatable(lua_State *L, const char *name, const Binding *metamethods) {
+    luaL_newmetatable(L, name);
+    add(L, -1, metamethods);
+    lua_pushstring(L, name);
+    lua_setfield(L, -2, "__metatable");
+    lua_pop(L, 1);
+}
+
+static void open_own_kernels(lua_State *L) {
+    add(L, LIBRARY, lcx_function_functions);
+    add(L, LIBRARY, lcx_text_functions);
+    add(L, LIBRARY, lcx_program_functions);
+    make_metatable(L, FUNCTION_TYPE, lcx_function_metamethods);
+    make_metatable(L, STATEMENTS_TYPE, lcx_statements_metamethods);
+    make_metatable(L, PROGRAM_TYPE, lcx_program_metamethods);
+    make_metatable(L, KERNEL_TYPE, lcx_kernel_metamethods);
+    lua_newtable(L);
+    add(L, -1, lcx_native_functions);
+    lcx_provide_script(L, "luacl.native");
+}
+
 int luaopen_luacl(lua_State *L) {
     static const Binding *const functions[] = {lcx_make_functions,   lcx_device_functions,
                                                lcx_join_functions,   lcx_order_functions,
@@ -153,6 +175,7 @@ int luaopen_luacl(lua_State *L) {
     lua_newtable(L);
     make_array_metatable(L, module);
     make_complex_metatable(L);
+    open_own_kernels(L);
     for (int n = 0; functions[n]; n++) add(L, LIBRARY, functions[n]);
     for (int n = 0; methods[n]; n++) add(L, METHODS, methods[n]);
     lua_newtable(L);
