@@ -2,7 +2,7 @@
 #ifndef LCX_CUSTOM_H
 #define LCX_CUSTOM_H
 
-#include "lua/binding.h"
+#include "lua/options.h"
 
 #define FUNCTION_TYPE "luacl.function"
 #define STATEMENTS_TYPE "luacl.elementwise"
@@ -45,8 +45,5 @@ bool lcx_test_operator(const Call *call, OperatorUse use, LuaOperator *found);
 
 /* Call it within a scope. */
 const lcl_operator *lcx_operator(LuaOperator *found);
-
-/* The optional string `key` among the options at `index`, which stays on the stack; or NULL. */
-const char *lcx_string_option(const Call *call, int index, const char *key);
 
 #endif

@@ -69,10 +69,6 @@ static int call_function(const Call *call) {
     return gives_number && pushed == 1 ? lcx_return_item(call) : pushed;
 }
 
-const char *lcx_string_option(const Call *call, int index, const char *key) {
-    return lcx_push_option(call->L, index, key) ? lcx_check_string(call, -1, key) : NULL;
-}
-
 /* The length of the list at `index`, with room on the stack for `slots` values of each entry. */
 static int check_list(const Call *call, int index, const char *what, int most, int slots) {
     if (!lua_istable(call->L, index)) lcx_raise_type(call, index, what, "a list");

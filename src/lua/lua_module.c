@@ -127,15 +127,7 @@ static void make_array_metatable(lua_State *L, Module *module) {
     lua_pop(L, 1);
 }
 
-static void make_complex_metatable(lua_State *L) {
-    luaL_newmetatable(L, COMPLEX_TYPE);
-    add(L, -1, lcx_operator_metamethods);
-    add(L, -1, lcx_complex_metamethods);
-    lua_pushliteral(L, COMPLEX_TYPE);
-    lua_setfield(L, -2, "__metatable");
-    lua_pop(L, 1);
-}
-
+/* Another call for the same name adds to the metatable. */
 static void make_metatable(lua_State *L, const char *name, const Binding *metamethods) {
     luaL_newmetatable(L, name);
     add(L, -1, metamethods);
@@ -174,7 +166,8 @@ int luaopen_luacl(lua_State *L) {
     lua_newtable(L);
     lua_newtable(L);
     make_array_metatable(L, module);
-    make_complex_metatable(L);
+    make_metatable(L, COMPLEX_TYPE, lcx_operator_metamethods);
+    make_metatable(L, COMPLEX_TYPE, lcx_complex_metamethods);
     open_own_kernels(L);
     for (int n = 0; functions[n]; n++) add(L, LIBRARY, functions[n]);
     for (int n = 0; methods[n]; n++) add(L, METHODS, methods[n]);
