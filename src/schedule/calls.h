@@ -21,9 +21,4 @@ Value lcx_emit_result(Plan *plan, const Routine *routine, Value call, int number
 /* Makes the kernel fail where a fold's status holds a failure of its operator. */
 void lcx_emit_report(Plan *plan, const Routine *routine, Value status);
 
-/* The fewest elements that are worth a group of their own, when each has this cost. */
-static inline int64_t plan_grain(const Plan *plan, int64_t cost) {
-    return larger(plan->tuning->grain / power_of_two_down(8 * cost / HEAVY_COST), CPU_LANES);
-}
-
 #endif

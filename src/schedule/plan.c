@@ -164,8 +164,8 @@ bool lcx_plan_wants_one_lane(const Plan *plan) {
     return traffic->scattered_stores > 0 || (traffic->scattered > 0 && traffic->packed == 0);
 }
 
-int64_t lcx_plan_grain(const Plan *plan) {
-    return plan->tuning->grain / power_of_two_down(clamped(plan->survey.cost / 16, 1, 16));
+int64_t lcx_plan_grain(const Plan *plan, int64_t cost) {
+    return larger(plan->tuning->grain / power_of_two_down(cost / 16), CPU_LANES);
 }
 
 int lcx_plan_unroll(const Plan *plan, int most) {

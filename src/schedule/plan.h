@@ -197,8 +197,8 @@ int lcx_plan_lanes(const Plan *plan);
 /* Whether a GPU would do better with one element in each pack. */
 bool lcx_plan_wants_one_lane(const Plan *plan);
 
-/* The fewest elements that are worth a CPU's work-item, at what each costs. */
-int64_t lcx_plan_grain(const Plan *plan);
+/* The fewest elements that are worth a group of their own, when each has this cost. */
+int64_t lcx_plan_grain(const Plan *plan, int64_t cost);
 
 /* How many packs a work-item takes at once: `most`, or fewer when their code is long. */
 int lcx_plan_unroll(const Plan *plan, int most);

@@ -32,7 +32,7 @@ static int64_t pass_gpu_geometry(Plan *plan, const Loop *loop) {
 static int64_t pass_cpu_geometry(Plan *plan, const Loop *loop) {
     int64_t grain = loop->routine->has_loops
                         ? divide_up(loop->rows * loop->columns, INT64_C(16) * plan->tuning->groups)
-                        : plan_grain(plan, loop->routine->definition.cost);
+                        : lcx_plan_grain(plan, loop->routine->definition.cost);
     int64_t tile_columns = smaller(grain, loop->columns), tile_rows = grain / tile_columns;
     int64_t across = divide_up(loop->columns, tile_columns);
     lcx_plan_pass(plan, across);

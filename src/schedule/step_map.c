@@ -70,16 +70,14 @@ static int64_t pass_gpu_geometry(Plan *plan, const Map *map) {
     return map->alone ? 1 : across * divide_up(rows, step->group / width);
 }
 
-/* A transposition's tile is one pack wide: rows a power of two apart share a few sets of a cache.
- */
 static int64_t pass_cpu_geometry(Plan *plan, const Map *map) {
-    int64_t rows = plan->tile.lines, columns = plan->tile.positions, grain = lcx_plan_grain(plan);
-    bool is_strip = map->transposes && rows >= 256;
-    int64_t tile_columns = is_strip ? CPU_LANES
-                           : map->alone
-                               ? columns
-                               : smaller(map->transposes && rows > 1 ? 256 : grain, columns);
-    int64_t tile_rows = is_strip ? 1024 : divide_up(grain, tile_columns);
+    int64_t rows = plan->tile.lines, columns = plan->tile.positions;
+    int64_t grain = lcx_plan_grain(plan, plan->survey.cost);
+    int64_t tile_columns = map->alone ? columns : smaller(grain, columns);
+    /* A tall transposition goes in strips of one pack, since its operand's rows may be a power of
+     * two apart, and then share a few sets of a cache. */
+    if (map->transposes && rows > 1) tile_columns = rows >= 256 ? CPU_LANES : 256;
+    int64_t tile_rows = smaller(divide_up(grain, tile_columns), 1024);
     int64_t across = divide_up(columns, tile_columns);
     lcx_plan_pass(plan, across);
     lcx_plan_pass(plan, tile_rows);

@@ -162,14 +162,17 @@ static void choose_direction(Plan *plan, Reduction *reduction) {
     if (lcx_plan_wants_one_lane(plan)) lower_reduction(plan, reduction, 1);
 }
 
+static int64_t grain_of(const Plan *plan) {
+    return lcx_plan_grain(plan, plan->tuning->gpu_shape ? 0 : plan->survey.cost);
+}
+
 /* A span that gives the device enough groups, each with `width` results and a fair amount to do.
  * It is at most `longest`, which bounds how many terms a float sum adds one after another. */
 static int64_t choose_span(const Plan *plan, const Reduction *reduction, int64_t blocks,
                            int64_t width, int64_t unit, int64_t longest) {
     if (rereads(reduction)) return reduction->length;
     int64_t parts = divide_up(plan->tuning->groups, blocks);
-    int64_t span =
-        larger(divide_up(reduction->length, parts), larger(plan->tuning->grain / width, 256));
+    int64_t span = larger(divide_up(reduction->length, parts), larger(grain_of(plan) / width, 256));
     return round_up(smaller(span, longest), unit);
 }
 
@@ -212,7 +215,7 @@ static Deal deal_gpu(Plan *plan, const Reduction *reduction) {
 
 static Deal deal_cpu(Plan *plan, const Reduction *reduction) {
     const int64_t max_block = INT64_C(64) * CPU_LANES;
-    int64_t block = divide_up(lcx_plan_grain(plan), reduction->length), longest = 1 << 19;
+    int64_t block = divide_up(grain_of(plan), reduction->length), longest = 1 << 19;
     if (reduction->across) {
         block = smaller(round_up(reduction->results, CPU_LANES), max_block);
         longest = 1 << 13;
