@@ -12,7 +12,7 @@ local pick, random, shuffled = dice.pick, math.random, dice.shuffled
 
 -- A program under construction has its `lines`, the twins' `globals`, the `names` of its arrays,
 -- the set of those `unchecked`, the list of those `used` by the latest line, its favourite `dtypes`
--- and `shape`, and the `largest` size for a new array.
+-- and `shape`, the `largest` size for a new array, and whether it uses `streams`.
 local Program = {}
 Program.__index = Program
 
@@ -122,6 +122,9 @@ function Program:add(make)
     self:run(line)
   end)
   assert(succeeded or problem == elements.unspecified, problem)
+  if succeeded and self.streams and chance(0.6) then
+    line = ("on(%d, function() %s end)"):format(random(3), line)
+  end
   if succeeded then self.lines[#self.lines + 1] = line end
   if not succeeded and line and line:find "for " then self:replay() end
   return succeeded
@@ -180,11 +183,17 @@ local sizes = { 60, 300, 300, 2000, 2000, 2000, 2000, 10000, 10000, 150000 }
 return function(seed, largest)
   math.randomseed(seed)
   local program = setmetatable({ lines = {}, names = {}, unchecked = {} }, Program)
-  program.largest = math.min(pick(sizes), largest or math.huge)
-  program.shape = dice.shape(program.largest)
+  local limit = chance(0.3) and pick { 32, 64, 256 } << 10
+  program.largest = math.min(limit and limit // pick { 2, 8 } or pick(sizes), largest or math.huge)
+  repeat
+    program.shape = dice.shape(program.largest)
+  until not limit or 8 * twin.size_of(program.shape) > program.largest
   program.dtypes = { pick(elements.dtypes), one_of "int32 int64 float32 float32 float64" }
   program:replay()
-  if chance(0.1) then program:say 'context{float = "float32"}' end
+  if limit or chance(0.1) then
+    program:say("context{memory_limit = %s, float = %s}", limit or nil, one_of 'nil "float32"')
+  end
+  program.streams = chance(0.2)
   repeat program:define(function() return program:source(program.shape) end) until program.names[1]
   local length = random(3, 14)
   while #program.lines < length do program:step() end

@@ -2,6 +2,7 @@
 -- Besides `cl`, a program has:
 --
 --   context(options)                     goes on in a context with these options
+--   on(number, f)                        calls `f` in that one of the program's streams
 --   data(dtype, shape, seed, pattern)    a stored array; a number as `pattern` gives indices
 --   drawn(dtype, shape, seed)            a lazy array of random integers
 --   check(value), near(value)            what is compared: exactly, or to rounding
@@ -90,6 +91,7 @@ function trial.twin_globals(seen)
   return globals({
     cl = twin,
     collectgarbage = function() end,
+    on = function(_, f) f() end,
     context = function(options) twin.float = options.float or twin.float end,
     data = function(dtype, ...) return twin.new(dtype, made_up(dtype, ...)) end,
     drawn = function(dtype, shape, seed)
@@ -100,10 +102,15 @@ function trial.twin_globals(seen)
 end
 
 local function luacl_globals(seen)
+  local streams = {}
   return globals({
     cl = cl,
     collectgarbage = collectgarbage,
     context = function(options) cl.use(cl.context(options)) end,
+    on = function(number, f)
+      streams[number] = streams[number] or cl.stream()
+      streams[number]:run(f)
+    end,
     data = stored,
     drawn = drawn,
   }, seen, function(array)
@@ -131,14 +138,19 @@ local function difference(actual, expected)
   end
 end
 
+-- Under a tiny memory limit, some work may be turned down.
+local function is_refusal(message)
+  return message:find "too many to sort" or message:find "can't be cut into smaller tiles"
+end
+
 --- What luacl got wrong; or nil if nothing, or if the twins can't run the program.
 function trial.fault(lines)
   local expected, actual, context = {}, {}, cl.use(shared)
   local _ <close> = setmetatable({}, { __close = function() cl.use(context) end })
   if not run(lines, trial.twin_globals(expected)) then return nil end
   local succeeded, message = run(lines, luacl_globals(actual))
-  if not succeeded then return message end
-  for n = 1, #expected do
+  if not succeeded and not is_refusal(message) then return message end
+  for n = 1, succeeded and #expected or #actual do
     local problem = difference(actual[n], expected[n])
     if problem then return ("check %d: %s"):format(n, problem) end
   end
