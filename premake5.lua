@@ -121,7 +121,7 @@ end
 local sanitizers = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 
 workspace "luacl"
-configurations { "release", "sanitize", "races", "strict" }
+configurations { "release", "sanitize", "races", "fuzz", "strict" }
 location "build/make"
 includedirs { "include", "src", "build/generated" }
 defines { "_XOPEN_SOURCE=700" }
@@ -139,6 +139,9 @@ when "races"
 targetdir "build/races"
 buildoptions { "-O1 -fsanitize=thread" }
 linkoptions { "-fsanitize=thread" }
+when "fuzz" -- for scripts/fuzz, with clang
+targetdir "build/fuzz"
+buildoptions { "-O1 -fsanitize=fuzzer-no-link", sanitizers }
 when "strict" -- for lint; some warnings come only from the optimiser
 targetdir "build/strict"
 buildoptions { "-O2 -Werror -Wmissing-prototypes -Wstrict-prototypes" }
@@ -186,5 +189,10 @@ for _, folder in ipairs { "examples", "spec/programs", "scripts/benchmarks" } do
     program(path.getname(folder) .. "-" .. path.getbasename(source), { source },
       contents(source):find("luacl_lua.h", 1, true), contents(source):find("lcl_table", 1, true),
       contents(source):find("lcl_matmul", 1, true))
+    if contents(source):find("injection.h", 1, true) then
+      for name in contents("spec/programs/injection.h"):gmatch("\nWRAP_%u+%(([%w_]+)") do
+        linkoptions { "-Wl,--wrap=" .. name }
+      end
+    end
   end
 end

@@ -57,14 +57,13 @@ end
 
 --- Runs a program of the sanitizer build, as `output` does. Drivers keep memory until they exit,
 --- so their leaks are left out, and NVIDIA's maps the addresses that the sanitizer would protect.
-function process.sanitized(name, ...)
-  return process.output({ "build/sanitize/" .. name, ... }, {
-    environment = {
-      ASAN_OPTIONS = "protect_shadow_gap=0:use_sigaltstack=0",
-      LSAN_OPTIONS = "suppressions=spec/support/driver_leaks.txt:print_suppressions=0",
-    },
-  })
+function process.sanitized_with(environment, name, ...)
+  environment.ASAN_OPTIONS = "protect_shadow_gap=0:use_sigaltstack=0"
+  environment.LSAN_OPTIONS = "suppressions=spec/support/driver_leaks.txt:print_suppressions=0"
+  return process.output({ "build/sanitize/" .. name, ... }, { environment = environment })
 end
+
+function process.sanitized(...) return process.sanitized_with({}, ...) end
 
 local Folder = {}
 Folder.__index = Folder

@@ -1,0 +1,109 @@
+/* Runs a script again and again, failing each allocation and each driver call in turn.
+ *   programs-faults MOST SOURCE
+ * The script defines prepare(), and finish(), which returns an array and can be repeated. Each run
+ * must give the right elements or an error, and after an error the same script must give the right
+ * elements. If a kind has more than MOST calls, that many are tried, evenly spread. The address
+ * sanitizer finds the leaks of memory. */
+#include "checks.h"
+#include "injection.h"
+
+#include <dirent.h>
+#include <limits.h>
+#include <luacl_lua.h>
+#include <signal.h>
+
+typedef struct {
+    const char *source;
+    lcl_context *context;
+    lcl_script *script;
+    bool prepared;
+    char *result;
+} Run;
+
+/* Goes on from wherever the run got to. */
+static bool advance(Run *run) {
+    if (!run->context && !(run->context = lcl_context_create(NULL))) return false;
+    if (!run->script)
+        run->script = lcl_script_create(run->context, &(lcl_script_options){.trusted = true});
+    run->prepared =
+        run->prepared || (lcl_script_load(run->script, "scenario", run->source) == LCL_OK &&
+                          lcl_script_call(run->script, "prepare", NULL, 0, NULL, 0) == LCL_OK);
+    lcl_array *array = NULL;
+    if (run->prepared) lcl_script_call(run->script, "finish", NULL, 0, &array, 1);
+    run->result = lcl_to_string(array);
+    lcl_release(array);
+    return run->result != NULL;
+}
+
+static int open_files(void) {
+    int count = 0;
+    DIR *folder = opendir("/proc/self/fd");
+    EXPECT(folder);
+    while (readdir(folder)) count++;
+    closedir(folder);
+    return count;
+}
+
+/* Returns the result's text. Closing is open to failure too. */
+static char *run_with_failure(const char *source, long target, bool *raised) {
+    Run run = {source};
+    injection.target = target;
+    injection.calls = 0;
+    injection.failed = NULL;
+    lcl_set_error(LCL_OK, "");
+    injection.armed = true;
+    if ((*raised = !advance(&run))) {
+        injection.armed = false;
+        EXPECT(injection.failed && lcl_error_status() != LCL_OK && *lcl_error());
+        EXPECT(advance(&run));
+    }
+    lcl_script_close(run.script);
+    EXPECT(lcl_array_bytes(run.context) == 0 && lcl_stats(run.context).device_bytes == 0);
+    lcl_context_release(run.context);
+    injection.armed = false;
+    EXPECT(injection.objects == 0);
+    return run.result;
+}
+
+/* Called by the sanitizers too. */
+void __asan_on_error(void);  /* NOLINT(bugprone-reserved-identifier) */
+void __asan_on_error(void) { /* NOLINT(bugprone-reserved-identifier) */
+    fprintf(stderr, "call %ld of kind %d, to %s, was failing%s\n", injection.target, injection.kind,
+            injection.failed ? injection.failed : "nothing yet",
+            injection.lasting ? ", with those after it" : "");
+}
+
+static void on_abort(int number) {
+    (void)number;
+    __asan_on_error();
+}
+
+static void fail_each(const char *source, long most, const char *expected) {
+    static const char *const names[] = {"allocations", "reallocations", "driver calls"};
+    bool raised;
+    free(run_with_failure(source, LONG_MAX, &raised));
+    long calls = injection.calls, tried = calls < most ? calls : most, errors = 0;
+    int files = open_files();
+    for (long n = 0; n < 2 * tried; n++) {
+        injection.lasting = n % 2;
+        char *result = run_with_failure(source, n * calls / (2 * tried), &raised);
+        EXPECT(strcmp(result, expected) == 0 && open_files() == files);
+        errors += raised;
+        free(result);
+    }
+    printf("%s: %ld of %ld failed, %ld errors\n", names[injection.kind], tried, calls, errors);
+}
+
+int main(int count, char **words) {
+    bool raised;
+    EXPECT(count == 3);
+    signal(SIGABRT, on_abort);
+    lcl_context *resident = lcl_context_create(NULL); /* or PoCL would start afresh each time */
+    injection.objects = 0;
+    char *expected = run_with_failure(words[2], LONG_MAX, &raised);
+    for (injection.kind = 0; injection.kind < KIND_COUNT; injection.kind++)
+        fail_each(words[2], strtol(words[1], NULL, 10), expected);
+    free(expected);
+    lcl_context_release(resident);
+    return EXIT_SUCCESS;
+}
