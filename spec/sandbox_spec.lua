@@ -150,6 +150,14 @@ describe("the time limit #sanitize", function()
     }
   end)
 
+  it("holds over huge lazy arrays, and work that is only queued", function()
+    all_time_out {
+      "cl.arange(1 << 50):sum()", "cl.arange(1 << 50):lt(0):nonzero()",
+      "cl.arange(1 << 50):histogram(4, 0, 1)",
+      "local x = cl.arange(1 << 24) for _ = 1, 1e6 do (x % 7):sum(1):eval() end",
+    }
+  end)
+
   it("holds while tables that share their rows are read", function()
     local rows = "local function rows(x) local t = {} for n = 1, 999 do t[n] = x end return t end "
     all_time_out {

@@ -1,5 +1,7 @@
 #include "algorithm/passes.h"
 
+#include "luacl/budget.h"
+
 lcl_array *lcx_buffer(lcl_context *context, lcl_dtype dtype, int64_t count) {
     return lcx_allocate_array(context, dtype, &(Layout){1, 0, {count}, {1}});
 }
@@ -18,7 +20,7 @@ int64_t lcx_batch(lcl_context *context, int64_t bytes, int64_t widest) {
     int64_t batch =
         smaller(lcx_device_room(context) / 4 * 3 / bytes, lcx_largest_shard(context) / widest);
     context_unlock(context);
-    return larger(batch, 1);
+    return larger(smaller(batch, (int64_t)(lcl_budget_bytes_left() / 2 / (uint64_t)bytes)), 1);
 }
 
 lcl_status lcx_copy_elements(const lcl_array *to, int64_t at, const lcl_array *from, int64_t first,

@@ -29,7 +29,7 @@ lcl_array *lcx_zeroed_buffer(lcl_context *context, lcl_dtype dtype, int64_t coun
 lcl_array *lcx_upload(lcl_context *context, const void *data, size_t bytes);
 
 /* The most elements that an algorithm can work on at once, if it needs `bytes` for each, in buffers
- * that have at most `widest` of those. */
+ * that have at most `widest` of those. It leaves room in a budget for the results. */
 int64_t lcx_batch(lcl_context *context, int64_t bytes, int64_t widest);
 
 /* Copies between two stored arrays that have one axis, and that only the caller refers to. The

@@ -1,5 +1,6 @@
+#include "base/budget.h"
 #include "schedule/pass.h"
-#include "schedule/plan.h"
+#include "schedule/run.h"
 
 #include <string.h>
 
@@ -26,6 +27,11 @@ static void lower_inputs(Plan *plan, const Task *task, int lanes) {
     }
 }
 
+static bool is_too_much(const Plan *plan, const Launches *launches) {
+    bool is_long = plan->outcome == PLAN_READY && tile_work(plan) > most_work(plan);
+    return (is_long && lcx_budget_identity()) || lcx_plan_is_large(plan, launches);
+}
+
 static lcl_status run_pass(Plan *plan, const void *opaque) {
     const Task *task = opaque;
     const Pass *pass = task->pass;
@@ -40,7 +46,7 @@ static lcl_status run_pass(Plan *plan, const void *opaque) {
         plan->arguments[plan->argument_count++] = pass->arguments[n];
     plan->tile = (Tile){0, 1, 0, task->count ? task->inputs[0]->size : 0};
     Launches launches = {.groups = {pass->groups}};
-    if (task->is_large && (*task->is_large = lcx_plan_is_large(plan, &launches))) return LCL_OK;
+    if (task->is_large && (*task->is_large = is_too_much(plan, &launches))) return LCL_OK;
     return lcx_plan_run(plan, &launches, NULL);
 }
 
@@ -64,7 +70,8 @@ static lcl_status store_inputs(lcl_context *context, Node *const *inputs, int co
 }
 
 /* A pass has no result to carry a bad index, so an input that might have one is checked first. Nor
- * can it be tiled, so inputs that come from more than the device can hold are stored first. */
+ * can it be tiled, so inputs are stored first if they come from more than the device can hold, or
+ * from more work than a budget can wait for. */
 lcl_status lcx_step_pass(lcl_context *context, const Pass *pass, Node *const *inputs, int count) {
     for (int n = 0; n < count; n++)
         if (inputs[n]->checks_indices)
