@@ -10,12 +10,18 @@
 typedef struct {
     FILE *file;
     char path[PATH_MAX];
-    char temporary[PATH_MAX + 64]; /* empty when writing straight to a pipe or device */
+    char temporary[PATH_MAX + 64]; /* empty while unnamed, and for a pipe or device */
+    bool is_unnamed;
 } Replacement;
 
 /* Messages give the cause, and leave the path for the caller to add. An existing file keeps its
  * permissions, and a symbolic link is followed. */
 lcl_status lcx_replacement_begin(Replacement *replacement, const char *path);
+
+/* Whether the file can be sought in and read back, as a pipe or device can't. */
+static inline bool replacement_is_regular(const Replacement *replacement) {
+    return replacement->is_unnamed || replacement->temporary[0];
+}
 
 lcl_status lcx_replacement_write(Replacement *replacement, const void *data, size_t bytes);
 

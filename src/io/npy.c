@@ -156,7 +156,7 @@ static lcl_status evaluate_into(const lcl_array *array, HeldFile *file) {
 static bool is_better_streamed(const Replacement *file, const lcl_array *array) {
     bool is_ready = array->node->result && lcx_layout_is_contiguous(&array->layout);
     int64_t most = smaller(MOST_STORED_BYTES, lcx_device_room(array->context) / 4);
-    return file->temporary[0] && !is_ready && (int64_t)bytes_of(array) > most;
+    return replacement_is_regular(file) && !is_ready && (int64_t)bytes_of(array) > most;
 }
 
 static lcl_status write_elements(Replacement *file, const lcl_array *array) {

@@ -21,9 +21,9 @@ static lcl_status archive_failure(zip_t *archive) {
     return lcx_fail(LCL_FILE_ERROR, "%s", zip_strerror(archive));
 }
 
-static zip_t *open_archive(const char *path, int flags) {
+static zip_t *open_archive(const char *path) {
     int code;
-    zip_t *archive = zip_open(path, flags, &code);
+    zip_t *archive = zip_open(path, ZIP_RDONLY, &code);
     if (archive) return archive;
     zip_error_t error;
     zip_error_init_with_code(&error, code);
@@ -115,7 +115,7 @@ static lcl_status load_archive(Loader *loader, const char *path, const char *con
     if (stat(path, &about) != 0) return lcx_fail(LCL_FILE_ERROR, "%s", strerror(errno));
     if (about.st_size == 0) return lcx_fail(LCL_FILE_ERROR, "the file is empty");
     loader->file_bytes = (uint64_t)about.st_size;
-    if (!(loader->archive = open_archive(path, ZIP_RDONLY))) return lcx_failure();
+    if (!(loader->archive = open_archive(path))) return lcx_failure();
     int count = (int)zip_get_num_entries(loader->archive, 0);
     if (!(loader->result = lcx_table_create(count))) return lcx_failure();
     for (int n = 0; n < count; n++) TRY(load_member(loader, (zip_uint64_t)n, names));
@@ -215,9 +215,34 @@ static lcl_status add_member(zip_t *archive, Member *member, const lcl_column *c
     return LCL_OK;
 }
 
-static lcl_status write_archive(const char *path, const lcl_table *table, bool compress,
-                                Member *members, Saver *saver) {
-    zip_t *archive = open_archive(path, ZIP_TRUNCATE);
+/* Given a path, libzip would write to a temporary file of its own, which a kill leaves behind. */
+static zip_int64_t serve_file(void *file, void *data, zip_uint64_t bytes,
+                              zip_source_cmd_t command) {
+    const zip_source_args_seek_t *seek = data;
+    switch (command) {
+    case ZIP_SOURCE_SUPPORTS: return ZIP_SOURCE_SUPPORTS_WRITABLE;
+    case ZIP_SOURCE_STAT: zip_stat_init(data); return sizeof(zip_stat_t);
+    case ZIP_SOURCE_WRITE: return fwrite(data, 1, bytes, file) == bytes ? (zip_int64_t)bytes : -1;
+    case ZIP_SOURCE_SEEK_WRITE: return fseeko(file, seek->offset, seek->whence);
+    case ZIP_SOURCE_TELL_WRITE: return ftello(file);
+    case ZIP_SOURCE_ERROR:
+        return zip_error_to_data(&(zip_error_t){ZIP_ER_WRITE, errno}, data, bytes);
+    default: return 0;
+    }
+}
+
+static zip_t *begin_archive(FILE *file) {
+    zip_source_t *source = zip_source_function_create(serve_file, file, NULL);
+    zip_t *archive = source ? zip_open_from_source(source, ZIP_TRUNCATE, NULL) : NULL;
+    if (archive) return archive;
+    zip_source_free(source);
+    lcx_fail(LCL_OUT_OF_MEMORY, "out of host memory");
+    return NULL;
+}
+
+static lcl_status write_archive(FILE *file, const lcl_table *table, bool compress, Member *members,
+                                Saver *saver) {
+    zip_t *archive = begin_archive(file);
     if (!archive) return lcx_failure();
     lcl_status status = LCL_OK;
     for (int n = 0; n < table->count && status == LCL_OK; n++) {
@@ -234,13 +259,13 @@ static lcl_status save_archive(const char *path, const lcl_table *table, bool co
     Replacement file;
     TRY(lcx_table_check(table));
     TRY(lcx_replacement_begin(&file, path));
-    if (!file.temporary[0])
+    if (!replacement_is_regular(&file))
         return lcx_replacement_end(&file, lcx_fail(LCL_FILE_ERROR, "it is not a regular file"));
     Saver saver = {lcx_allocate(PIECE_BYTES)};
     Member *members = lcx_allocate_zeroed((size_t)table->count * sizeof *members);
     lcl_scope scope = lcl_scope_begin();
     lcl_status status = saver.piece && members
-                            ? write_archive(file.temporary, table, compress, members, &saver)
+                            ? write_archive(file.file, table, compress, members, &saver)
                             : lcx_failure();
     lcl_scope_end(scope);
     for (int n = 0; members && n < table->count; n++) free(members[n].header);
