@@ -21,7 +21,8 @@ describe("a Fourier transform", function()
     local re, im, n = 0, 0, #line
     for j, z in ipairs(line) do
       local angle = (sign or -1) * 2 * math.pi * ((j - 1) * k % n) / n
-      local x, y, c, s = tonumber(z) or z[1], tonumber(z) and 0 or z[2], math.cos(angle), math.sin(angle)
+      local x, y = tonumber(z) or z[1], tonumber(z) and 0 or z[2]
+      local c, s = math.cos(angle), math.sin(angle)
       re, im = re + x * c - y * s, im + x * s + y * c
     end
     return complex(re, im)
@@ -215,7 +216,8 @@ describe("convolve", function()
     local sum, width, kernel_width = 0, a.shape[2], kernel.shape[2]
     for y = math.max(1, row + 1 - a.shape[1]), math.min(kernel.shape[1], row) do
       for x = math.max(1, column + 1 - width), math.min(kernel_width, column) do
-        sum = sum + kernel.values[(y - 1) * kernel_width + x] * a.values[(row - y) * width + column - x + 1]
+        local weight = kernel.values[(y - 1) * kernel_width + x]
+        sum = sum + weight * a.values[(row - y) * width + column - x + 1]
       end
     end
     return sum
@@ -228,7 +230,9 @@ describe("convolve", function()
 
   it("gives NumPy's modes and pad's borders", function()
     local a, kernel = cl.array { 1, 2, 3, 4 }, cl.array { 1, 10 }
-    local function same(border) return a:convolve({ 1, 10, 100 }, { mode = "same", border = border }) end
+    local function same(border)
+      return a:convolve({ 1, 10, 100 }, { mode = "same", border = border })
+    end
     check.together {
       { a:convolve(kernel), { 1, 12, 23, 34, 40 }, dtype = "int64" },
       { a:convolve(kernel, { mode = "same" }), { 1, 12, 23, 34 } },
@@ -303,7 +307,7 @@ describe("resize", function()
 end)
 
 describe("the libraries for GPUs", function()
-  it("agree with a CPU's kernels, and leave the locale alone", function()
+  it("agree with a CPU's kernels, and leave the locale alone #opencl", function()
     local result = process.run({ process.luacl_path, "spec/programs/libraries.lua" },
       { environment = { LUACL_KERNELS = "gpu" } })
     assert.same({ status = 0, output = "", errors = "" }, result)

@@ -33,7 +33,7 @@ static __attribute__((noinline)) void multiply_strip(GLOBAL const Scalar *left,
                                                      GLOBAL const Row *panel, int steps,
                                                      GLOBAL Scalar *output, u64 stride, int rows,
                                                      int columns, bool adding) {
-    Row sums[STRIP] = {{0}};
+    Row sums[STRIP] = {};
     UNROLLED(row, STRIP) PREFETCH(output + row * stride + WIDTH - 1);
 #pragma unroll 4
     for (int step = 0; step < steps; step++) {

@@ -8,8 +8,7 @@ static lcl_dtype widened(const lcl_array *array) {
 
 static bool can_interpolate(const lcl_array *x, const lcl_array *xp, const lcl_array *fp) {
     if (!lcx_are_arrays(xp, fp, "interp") || !lcx_are_arrays(xp, x, "interp") ||
-        !lcx_is_line(xp, "interp") || !lcx_is_line(fp, "interp") || !lcx_is_real(x, "interp") ||
-        !lcx_is_real(xp, "interp"))
+        !lcx_is_line(xp, "interp") || !lcx_is_line(fp, "interp") || !lcx_is_real(xp, "interp"))
         return false;
     if (lcl_size(xp) != lcl_size(fp) || lcl_size(xp) == 0)
         return lcx_refuse("interp: needs as many values as points, and at least one, not %" PRId64
@@ -37,8 +36,8 @@ static lcl_array *line_between(const lcl_array *x, const lcl_array *xp, const lc
 
 static lcl_array *interp(const lcl_array *x, const lcl_array *xp, const lcl_array *fp,
                          const lcl_value *left, const lcl_value *right) {
-    if (x && !x->node && lcx_is_array(xp, "interp") && lcx_is_real(x, "interp"))
-        x = lcl_full(xp->context, x->scalar, part_dtype(widened(xp)), 0, NULL);
+    if (!x || !lcx_is_array(xp, "interp") || !lcx_is_real(x, "interp")) return NULL;
+    if (!x->node) x = lcl_full(xp->context, x->scalar, part_dtype(widened(xp)), 0, NULL);
     if (!can_interpolate(x, xp, fp)) return NULL;
     lcl_dtype dtype = lcx_promote(widened(x), widened(xp));
     x = lcl_astype(x, dtype);
@@ -68,7 +67,7 @@ static lcl_array *resize_axis(const lcl_array *array, int axis, int64_t length) 
     lcl_array *low = lcl_floor_div(centres, unit);
     lcl_array *tables[] = {low, lcl_add(low, lcl_sign(past)),
                            lcl_div(lcl_astype(past, part_dtype(array->node->dtype)), unit)};
-    if (lcl_eval(tables, COUNT_OF(tables)) != LCL_OK) return NULL;
+    if (lcl_eval(tables, 3) != LCL_OK) return NULL;
     lcl_array *share = tables[2], *first = lcl_take(array, tables[0], axis, 0),
               *second = lcl_take(array, tables[1], axis, 0);
     for (int n = axis + 1; n < array->layout.ndim; n++) share = lcl_expand_dims(share, 1);

@@ -26,7 +26,7 @@ typedef struct {
     cl_mem scratch;
 } Call;
 
-#define SIZES(call) \
+#define SIZES \
     CLBlastLayoutColMajor, call->first.transpose, call->second.transpose, call->m, call->n, call->k
 #define PLACE(matrices) (matrices).offset, (matrices).leading
 #define MATRIX(matrices) (matrices).memory, PLACE(matrices)
@@ -34,25 +34,30 @@ typedef struct {
 
 typedef enum { MEASURE, MULTIPLY, MULTIPLY_BATCH } Request;
 
-#define DEFINE_ROUTINE(letter, Scalar, ONE)                                                        \
+static const float float_one = 1;
+static const double double_one = 1;
+static const cl_float2 cl_float2_one = {{1, 0}};
+static const cl_double2 cl_double2_one = {{1, 0}};
+
+#define DEFINE_ROUTINE(letter, Scalar)                                                             \
     static CLBlastStatusCode ask_##letter(Request request, Call *call, size_t *scratch_bytes) {    \
-        Scalar one = ONE, zero = {0};                                                              \
+        Scalar one = Scalar##_one, zero = {0};                                                     \
         if (request == MEASURE)                                                                    \
-            return CLBlast##letter##GemmTempBufferSize(SIZES(call), PLACE(call->first),            \
+            return CLBlast##letter##GemmTempBufferSize(SIZES, PLACE(call->first),                  \
                                                        PLACE(call->second), PLACE(call->result),   \
                                                        &call->queue, scratch_bytes);               \
         if (request == MULTIPLY)                                                                   \
             return CLBlast##letter##gemmWithTempBuffer(                                            \
-                SIZES(call), one, MATRIX(call->first), MATRIX(call->second), zero,                 \
-                MATRIX(call->result), &call->queue, NULL, call->scratch);                          \
-        return CLBlast##letter##gemmStridedBatched(SIZES(call), one, BATCH(call->first),           \
+                SIZES, one, MATRIX(call->first), MATRIX(call->second), zero, MATRIX(call->result), \
+                &call->queue, NULL, call->scratch);                                                \
+        return CLBlast##letter##gemmStridedBatched(SIZES, one, BATCH(call->first),                 \
                                                    BATCH(call->second), zero, BATCH(call->result), \
                                                    call->batch, &call->queue, NULL);               \
     }
-DEFINE_ROUTINE(S, float, 1)
-DEFINE_ROUTINE(D, double, 1)
-DEFINE_ROUTINE(C, cl_float2, {{1}})
-DEFINE_ROUTINE(Z, cl_double2, {{1}})
+DEFINE_ROUTINE(S, float)
+DEFINE_ROUTINE(D, double)
+DEFINE_ROUTINE(C, cl_float2)
+DEFINE_ROUTINE(Z, cl_double2)
 
 static lcl_status ask(lcl_dtype dtype, Request request, Call *call, size_t *scratch_bytes) {
     CLBlastStatusCode code = (dtype == LCL_FLOAT32     ? ask_S

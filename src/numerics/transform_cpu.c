@@ -44,7 +44,7 @@ static bool has_small_factors(int64_t length) {
 
 /* The factor of `rest` that the next pass takes. Too few `lines` to fill the lanes are split. */
 static int64_t choose_radix(int64_t rest, int64_t lines, lcl_dtype dtype) {
-    int64_t longest = LONGEST_RADIX * 8 / (int64_t)lcl_dtype_size(dtype);
+    int64_t longest = LONGEST_RADIX * INT64_C(8) / (int64_t)lcl_dtype_size(dtype);
     if (rest <= longest && (lines >= CPU_LANES / 2 || rest < 256)) return rest;
     double passes = fmax(2, ceil(log2((double)rest) / log2((double)longest)));
     int64_t even_share = llround(pow((double)rest, 1 / passes));
@@ -123,8 +123,7 @@ static lcl_array *make_chirp_spectrum(lcl_context *context, Roots roots) {
     lcl_array *chirp = lcl_conj(chirp_of(context, roots.dtype, length));
     const lcl_array *pieces[] = {chirp, lcl_zeros(context, roots.dtype, 1, &gap),
                                  lcl_slice(chirp, 0, length - 1, 0, -1)};
-    return run_passes(&(Transform){1, roots.count, 1, roots.dtype},
-                      lcl_concat(pieces, COUNT_OF(pieces), 0));
+    return run_passes(&(Transform){1, roots.count, 1, roots.dtype}, lcl_concat(pieces, 3, 0));
 }
 
 static lcl_array *transform_by_chirp(const Transform *whole, const lcl_array *input) {

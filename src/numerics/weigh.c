@@ -56,7 +56,7 @@ static lcl_array *by_pass(const lcl_array *extended, const lcl_array *kernel, La
                            lcl_copy(lcx_view(positions, &taps)),
                            lcl_copy(lcl_flip(kernel, LCL_NO_AXIS))};
     lcl_array *output = lcx_buffer(context, kernel->node->dtype, rows * columns);
-    if (!output || lcl_eval(tables, COUNT_OF(tables)) != LCL_OK) return NULL;
+    if (!output || lcl_eval(tables, 3) != LCL_OK) return NULL;
     int32_t unroll = tuning->gpu_shape ? 8 : 20 / (int32_t)lcl_dtype_size(kernel->node->dtype);
     int group = tuning->gpu_shape ? (int)smaller(tuning->group, 64) : 1;
     int64_t tile = (int64_t)unroll * (tuning->gpu_shape ? group : CPU_LANES),
@@ -78,7 +78,7 @@ static bool suits_pass(const lcl_array *extended, const lcl_array *kernel, const
     int last = places->ndim - 1;
     double products = (double)layout_size(places) * (double)lcl_size(kernel);
     return is_float(kernel->node->dtype) && lcl_size(kernel) > MOST_UNROLLED && last >= 0 &&
-           places->strides[last] == 1 && places->shape[last] >= 2 * CPU_LANES &&
+           places->strides[last] == 1 && places->shape[last] >= INT64_C(2) * CPU_LANES &&
            layout_size(places) >= context->tuning.groups * INT64_C(64) &&
            products > (double)context->tuning.launch_cost / 4 &&
            lcl_size(extended) <= largest_operand(context, extended->node->dtype);

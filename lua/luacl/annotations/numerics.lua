@@ -18,7 +18,7 @@
 
 ---@class luacl.ConvolveOptions
 ---@field mode? "full"|"same"|"valid" Which results to give; all that overlap by default.
----@field border? "constant"|"edge"|"wrap"|"reflect" How `a` goes on past its ends; zeros by default.
+---@field border? "constant"|"edge"|"wrap"|"reflect" What lies past the ends; zeros by default.
 ---@field method? "auto"|"direct"|"fft" By default, transforms serve for large kernels of floats.
 
 ---@class luacl.InterpOptions
