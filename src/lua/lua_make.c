@@ -1,4 +1,4 @@
-/* Making arrays, and files. */
+/* Making arrays. */
 #include "lua/binding.h"
 
 static lcl_value integer(int64_t value) { return (lcl_value){LCL_KIND_SIGNED, {.integer = value}}; }
@@ -81,17 +81,6 @@ static int make_from_bytes(const Call *call) {
         call, lcl_reshape(lcl_from_data(context, data, dtype, 1, &count), shape.count, shape.at));
 }
 
-static int load_file(const Call *call) {
-    const char *path = lcx_check_string(call, 1, "the path");
-    lcl_context *context = lcx_current_context(call);
-    RETURN_ARRAY(call, lcl_load(context, path));
-}
-
-static int save_file(const Call *call) {
-    const char *path = lcx_check_string(call, 1, "the path");
-    return lcl_save(path, lcx_check_array(call, 2)) == LCL_OK ? 0 : FAILED;
-}
-
 static int is_array(const Call *call) {
     lua_pushboolean(call->L, lcx_test_box(call, 1) != NULL);
     return 1;
@@ -107,8 +96,6 @@ const Binding lcx_make_functions[] = {
     {"linspace", make_spaced, 4, 0},
     {"eye", make_eye, 2, 0},
     {"frombytes", make_from_bytes, 3, 0},
-    {"load", load_file, 1, 0},
-    {"save", save_file, 2, 0},
     {"is_array", is_array, 1, 0},
     {0},
 };
