@@ -8,18 +8,22 @@
 static const char *const missing_words[] = {"",     "nan",  "-nan", "na",  "n/a",
                                             "#n/a", "<na>", "null", "none"};
 
+/* In either case. Most cells differ in their first letter, and so need no call. */
+static bool is_word(const char *cell, const char *word) {
+    return (*cell | 0x20) == (*word | 0x20) && strcasecmp(cell, word) == 0;
+}
+
 static bool is_missing(const char *cell, const char *const *more) {
     for (int n = 0; more && more[n]; n++)
         if (strcmp(cell, more[n]) == 0) return true;
     for (int n = 0; n < COUNT_OF(missing_words); n++)
-        if ((*cell | 0x20) == (*missing_words[n] | 0x20) && strcasecmp(cell, missing_words[n]) == 0)
-            return true;
+        if (is_word(cell, missing_words[n])) return true;
     return false;
 }
 
 int lcx_csv_read_word(const char *cell, const char *const *missing, CellValue *value) {
-    value->integer = strcasecmp(cell, "true") == 0;
-    if (value->integer || strcasecmp(cell, "false") == 0) return CELL_BOOLEAN;
+    value->integer = is_word(cell, "true");
+    if (value->integer || is_word(cell, "false")) return CELL_BOOLEAN;
     value->text = (char *)cell;
     return is_missing(cell, missing) ? CELL_MISSING : CELL_TEXT;
 }

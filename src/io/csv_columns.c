@@ -48,13 +48,13 @@ static bool is_listed(const char *cell, const char *const *words) {
 /* Returns the next cell. */
 static const char *read_cell(const Converter *converter, const char *cell, CellValue *value,
                              unsigned char *note) {
+    static const Clue clues[3][2] = {
+        {NO_CLUE, NO_CLUE}, {THIS_MARK, THIS_MARK}, {EITHER_GROUPED, EITHER_MARK}};
     Number number;
     const char *const *missing = converter->options->missing;
     const char *end = lcx_parse_number(cell, converter->decimal, &number);
     if (end && !(missing && is_listed(cell, missing))) {
-        Clue clue = !number.is_doubtful          ? (number.has_mark ? THIS_MARK : NO_CLUE)
-                    : number.kind == NUMBER_REAL ? EITHER_MARK
-                                                 : EITHER_GROUPED;
+        Clue clue = clues[number.has_mark + number.is_doubtful][number.kind == NUMBER_REAL];
         value->natural = number.as.natural;
         *note = (unsigned char)(number.kind + CLUE_STEP * clue);
         return end + 1;
@@ -205,7 +205,8 @@ static lcl_status make_array(const Converter *converter, const Column *column, l
                              lcl_column *result) {
     int64_t rows = converter->layout->count;
     int ready = dtype == LCL_FLOAT64 ? NUMBER_REAL : dtype == LCL_INT64 ? NUMBER_INTEGER : -1;
-    for (int64_t row = 0; row < rows; row++)
+    bool is_ready = ready >= 0 && column->kinds[ready] == rows;
+    for (int64_t row = 0; row < rows && !is_ready; row++)
         if (kind_at(column, row) != ready && store_cell(converter, column, row, dtype) != LCL_OK)
             return blame_cell(converter, column, row, result->name);
     result->array = lcl_keep(lcl_from_data(converter->context, column->values, dtype, 1, &rows));

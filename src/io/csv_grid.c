@@ -26,13 +26,12 @@ typedef struct {
 static void add_cell(void *cell, size_t length, void *data) {
     Piece *piece = data;
     if (!cell && piece->separator == ' ') return;
-    if (cell) {
-        memcpy(piece->out, cell, length);
-        piece->is_blank = false;
-    }
-    piece->out[length] = '\0';
-    for (const char *at = piece->out; piece->has_quotes && (at = strchr(at, '\n')); at++)
-        piece->line++;
+    char *out = piece->out;
+    uint32_t lines = 0;
+    for (size_t n = 0; cell && n < length; n++) lines += (out[n] = ((const char *)cell)[n]) == '\n';
+    out[length] = '\0';
+    piece->line += lines;
+    piece->is_blank &= !cell;
     piece->out += length + 1;
     if (piece->row.count < INT_MAX) piece->row.count++;
 }
@@ -58,20 +57,49 @@ static void end_row(int terminator, void *data) {
     piece->is_blank = true;
 }
 
+static void parse(Piece *piece, size_t length) {
+    struct csv_parser parser;
+    csv_init(&parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
+    csv_set_delim(&parser, (unsigned char)piece->separator);
+    csv_set_blk_size(&parser, 1 << 16);
+    piece->failed |= csv_parse(&parser, piece->start, length, add_cell, end_row, piece) != length;
+    csv_set_opts(&parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL | CSV_STRICT | CSV_STRICT_FINI);
+    piece->is_unclosed = csv_fini(&parser, add_cell, end_row, piece) != 0;
+    csv_free(&parser);
+}
+
+/* With nothing to unquote or trim, the cells are in place already. */
+static bool is_bare(const Piece *piece, size_t length) {
+    return !piece->has_quotes && !memchr(piece->start, ' ', length) &&
+           (piece->separator == '\t' || !memchr(piece->start, '\t', length));
+}
+
+/* Faster than parsing, since no branch depends on where a cell ends. */
+static void end_cells(Piece *piece) {
+    for (char *at = piece->start, separator = piece->separator; at < piece->end; at++) {
+        int64_t separators = 0;
+        for (; (unsigned char)*at > '\r' || (*at && *at != '\r' && *at != '\n'); at++) {
+            bool ends = *at == separator;
+            separators += ends;
+            *at = (char)(*at & (ends - 1));
+        }
+        char terminator = *at;
+        *at = '\0';
+        piece->row.count = at > piece->out ? (int)smaller(separators + 1, INT_MAX) : 0;
+        piece->is_blank = at - piece->out == separators;
+        piece->out = at + 1;
+        end_row(terminator, piece);
+    }
+}
+
 /* The work is done on a copy, so that threads don't write to one cache line. */
 static void split_piece(void *pieces, size_t number) {
     Piece piece = ((Piece *)pieces)[number];
+    size_t length = (size_t)(piece.end - piece.start);
     piece.row.cells = piece.out = piece.start;
     piece.is_blank = true;
-    struct csv_parser parser;
-    size_t length = (size_t)(piece.end - piece.start);
-    csv_init(&parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
-    csv_set_delim(&parser, (unsigned char)piece.separator);
-    csv_set_blk_size(&parser, 1 << 16);
-    piece.failed |= csv_parse(&parser, piece.start, length, add_cell, end_row, &piece) != length;
-    csv_set_opts(&parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL | CSV_STRICT | CSV_STRICT_FINI);
-    piece.is_unclosed = csv_fini(&parser, add_cell, end_row, &piece) != 0;
-    csv_free(&parser);
+    if (is_bare(&piece, length)) end_cells(&piece);
+    else parse(&piece, length);
     ((Piece *)pieces)[number] = piece;
 }
 

@@ -18,21 +18,22 @@ static bool is_ascii(const Contents *text) {
     return !(all & UINT64_C(0x8080808080808080));
 }
 
-static lcl_status refuse_text(const char *text, const char *end, const char *encoding) {
+/* Puts the line that holds this position before the latest message. */
+static lcl_status blame_line(const char *text, size_t position) {
     int64_t line = 1;
-    for (; text < end; text++) line += *text == '\n';
-    return lcx_fail(LCL_FILE_ERROR,
-                    "line %" PRId64 " is not %s text; give the file's `encoding`, such as "
-                    "'windows-1252' or 'UTF-16'",
-                    line, encoding);
+    for (size_t n = 0; n < position; n++) line += text[n] == '\n';
+    return lcx_fail(LCL_FILE_ERROR, "line %" PRId64 " %s", line, lcl_error());
 }
 
 static lcl_status decode(Contents *text, const char *encoding) {
     Contents raw = *text;
     lcl_status status = lcx_decode(raw.data, raw.length, encoding, text);
     free(raw.data);
-    return status == LCL_FILE_ERROR ? refuse_text(text->data, text->data + text->length, encoding)
-                                    : status;
+    if (status != LCL_FILE_ERROR) return status;
+    lcx_fail(status,
+             "is not %s text; give the file's `encoding`, such as 'windows-1252' or 'UTF-16'",
+             encoding);
+    return blame_line(text->data, text->length);
 }
 
 static lcl_status read_text(const char *path, const char *given, Contents *text) {
@@ -42,7 +43,9 @@ static lcl_status read_text(const char *path, const char *given, Contents *text)
         return lcx_fail(LCL_FILE_ERROR, "not CSV, but a compressed file or a workbook");
     if (given || !is_ascii(text)) TRY(decode(text, encoding));
     size_t length = strlen(text->data);
-    return length == text->length ? LCL_OK : refuse_text(text->data, text->data + length, encoding);
+    if (length == text->length) return LCL_OK;
+    lcx_fail(LCL_FILE_ERROR, "has a NUL byte; if the file is UTF-16, give that as its `encoding`");
+    return blame_line(text->data, length);
 }
 
 static lcl_status name_columns(const CsvLayout *layout, OwnedTable *result) {

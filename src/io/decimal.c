@@ -23,9 +23,19 @@ static long double scaled(long double value, int exponent) {
     return exponent < 0 ? value / powers_of_ten[-exponent] : value * powers_of_ten[exponent];
 }
 
-/* Gives the double nearest to mantissa * 10^exponent, if one wide operation finds it. Rounding that
- * a second time is wrong only from the very middle between two doubles. */
-static bool compose_quickly(uint64_t mantissa, int exponent, double *real) {
+/* All that are exact in a double. */
+static const double small_powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                      1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                      1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+/* Gives the double nearest to mantissa * 10^exponent, if one operation on exact operands finds it.
+ * Rounding a wider result a second time is wrong only from the very middle between two doubles. */
+static inline bool compose_quickly(uint64_t mantissa, int exponent, double *real) {
+    if (mantissa >> DBL_MANT_DIG == 0 && abs(exponent) < COUNT_OF(small_powers)) {
+        double exact = (double)(int64_t)mantissa, power = small_powers[abs(exponent)];
+        *real = exponent <= 0 ? exact / power : exact * power;
+        return true;
+    }
     if (LDBL_MANT_DIG < 64 || abs(exponent) >= COUNT_OF(powers_of_ten)) return false;
     long double wide = scaled((long double)mantissa, exponent);
     *real = (double)wide;
@@ -67,13 +77,13 @@ static inline int64_t take_digits(const char **at, Mantissa *mantissa) {
 }
 
 /* The bytes in a space, a no-break space or a narrow one; 0 for anything else. */
-static int space_length(const char *at) {
+static inline int space_length(const char *at) {
     if (*at == ' ') return 1;
     if (*at == '\xc2') return at[1] == '\xa0' ? 2 : 0;
     return *at == '\xe2' && at[1] == '\x80' && at[2] == '\xaf' ? 3 : 0;
 }
 
-static const char *skip_spaces(const char *at) {
+static inline const char *skip_spaces(const char *at) {
     for (int length; (length = space_length(at));) at += length;
     return at;
 }
@@ -108,7 +118,8 @@ static bool take_exponent(const char **at, int *exponent) {
 }
 
 static const char *parse_infinity(const char *at, bool negative, Number *number) {
-    if (strcasecmp(at, "inf") != 0 && strcasecmp(at, "infinity") != 0) return NULL;
+    if ((*at | 0x20) != 'i' || (strcasecmp(at, "inf") != 0 && strcasecmp(at, "infinity") != 0))
+        return NULL;
     number->kind = NUMBER_REAL;
     number->as.real = negative ? -INFINITY : INFINITY;
     return at + strlen(at);
@@ -117,7 +128,7 @@ static const char *parse_infinity(const char *at, bool negative, Number *number)
 static bool set_integer(Number *number, Mantissa mantissa, bool negative) {
     bool is_signed = mantissa.value <= (uint64_t)INT64_MAX + negative;
     number->kind = is_signed ? NUMBER_INTEGER : NUMBER_NATURAL;
-    number->as.natural = negative ? -mantissa.value : mantissa.value;
+    number->as.natural = (mantissa.value ^ -(uint64_t)negative) + negative;
     return !mantissa.overflowed && (is_signed || !negative);
 }
 
@@ -125,14 +136,14 @@ const char *lcx_parse_number(const char *text, char mark, Number *number) {
     *number = (Number){0};
     const char *at = skip_spaces(text);
     bool negative = *at == '-';
-    at += negative || *at == '+';
+    at += negative | (*at == '+');
     if (*at == *MINUS_SIGN && !negative && (negative = strncmp(at, MINUS_SIGN, 3) == 0)) at += 3;
 
     const char *first = at;
     Mantissa mantissa = {0};
     int64_t whole = take_digits(&at, &mantissa), fraction = 0;
-    bool may_group = whole >= 1 && whole <= 3 && *first != '0';
-    int groups = may_group && *at && *at != mark ? take_groups(&at, &mantissa, mark) : 0;
+    bool may_group = (whole >= 1) & (whole <= 3) & (*first != '0');
+    int groups = *at && *at != mark && may_group ? take_groups(&at, &mantissa, mark) : 0;
     bool has_mark = *at == mark;
     at += has_mark;
     if (has_mark) fraction = take_digits(&at, &mantissa);
@@ -146,13 +157,13 @@ const char *lcx_parse_number(const char *text, char mark, Number *number) {
 
     bool is_punctuated = has_mark || (groups && (first[whole] == '.' || first[whole] == ','));
     number->has_mark = is_punctuated;
-    number->is_doubtful = is_punctuated && may_group && !has_exponent && last - first == whole + 4;
+    number->is_doubtful = is_punctuated & may_group & !has_exponent & (last - first == whole + 4);
     bool is_whole = !has_mark && !has_exponent;
     if (is_whole && set_integer(number, mantissa, negative)) return at;
     number->kind = is_whole ? NUMBER_HUGE : NUMBER_REAL;
     if (mantissa.overflowed || !compose_quickly(mantissa.value, exponent, &number->as.real))
         number->as.real = compose_slowly(first, last, exponent);
-    if (negative) number->as.real = -number->as.real;
+    number->as.natural |= (uint64_t)negative << 63; /* the sign, with no branch to mispredict */
     return at;
 }
 
