@@ -1,28 +1,23 @@
--- The Mandelbrot set, from a plain Lua function that is compiled for the device.
---   luacl mandelbrot.lua [picture.png]
+-- Draws the Mandelbrot set. The Lua function becomes one kernel, and runs once for each pixel.
+--   luacl examples/mandelbrot.lua [PICTURE.png [WIDTH]]
+local cl = require "luacl"
 
--- How many steps the point cr + ci i takes to escape, or 0 if it stays.
+local picture, width = arg[1] or "mandelbrot.png", math.tointeger(tonumber(arg[2] or 900))
+local height = width * 2 // 3
+
+-- The steps that a point takes to escape, with a fraction that smooths the bands; 0 if it stays.
 local escape = cl.fn(function(cr, ci)
   local zr, zi = 0.0, 0.0
-  for n = 1, 255 do
+  for step = 1, 500 do
     zr, zi = zr * zr - zi * zi + cr, 2 * zr * zi + ci
-    if zr * zr + zi * zi > 4 then return n end
+    local squared = zr * zr + zi * zi
+    if squared > 256 then return step + 3 - math.log(math.log(squared, 2), 2) end
   end
-  return 0
+  return 0.0
 end)
 
--- A row and a column broadcast to a picture.
-local function picture(width, height)
-  return escape(cl.linspace(-2.1, 0.7, width, "float32"),
-    cl.linspace(-1.2, 1.2, height, "float32"):expand_dims(2))
-end
-
-for _, row in ipairs(picture(70, 25):totable()) do
-  for n, steps in ipairs(row) do row[n] = steps == 0 and "#" or steps > 8 and "+" or " " end
-  print(table.concat(row))
-end
-
-local large = picture(1400, 1200)
-print(("area: %.3f"):format(large:eq(0):mean() * 2.8 * 2.4))
-print(("0.4 + 0.3i escapes in %d steps, by plain Lua"):format(escape(0.4, 0.3)))
-if arg[1] then cl.write_image(arg[1], cl.sqrt(large / 255), { colormap = "magma" }) end
+local steps = escape(cl.linspace(-2.4, 1.2, width), cl.linspace(1.2, -1.2, height):expand_dims(2))
+cl.write_image(picture, steps:log1p(), { colormap = "magma", range = { 1, 4.5 } })
+print(("the set's area is about %.2f"):format(steps:eq(0):mean() * 3.6 * 2.4))
+print(("0.4 + 0.3i escapes in %.1f steps, by plain Lua"):format(escape(0.4, 0.3)))
+print("wrote " .. picture)

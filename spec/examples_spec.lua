@@ -85,6 +85,31 @@ describe("the examples", function()
     check.at_most(numbers(output)[1], 1e-4)
   end)
 
+  it("spectrum.lua finds the tones in a CSV file, and plots them", function()
+    local folder <close> = process.folder()
+    local output = run("spectrum", folder:file "spectrum.png")
+    check.same(numbers(output:match "(.*)wrote"), { 50, 1, 440, 0.5, 1320, 0.25 }, 0.06)
+    assert.equal(800, cl.read_image(folder:file "spectrum.png").shape[2])
+  end)
+
+  it("edges.lua marks where a picture changes", function()
+    local folder <close> = process.folder()
+    local step = model.indexed({ 8, 16 }, function(index) return index[2] > 8 and 200 or 10 end)
+    cl.write_image(folder:file "step.png", step:array "uint8")
+    run("edges", folder:file "edges.png", folder:file "step.png")
+    local row = cl.read_image(folder:file "edges.png"):totable()[4]
+    assert.same({ 10, 200, 0, 255, 255, 0 },
+      { row[1], row[16], row[17], row[24], row[25], row[32] })
+  end)
+
+  it("mandelbrot.lua draws the set, whose area is known", function()
+    local folder <close> = process.folder()
+    check.same(numbers(run("mandelbrot", folder:file "set.png", 300))[1], 1.507, 0.02)
+    local middle = cl.read_image(folder:file "set.png"):totable()[100]
+    assert.same({ 0, 0, 4 }, middle[190])
+    check.at_most(50, middle[280][3])
+  end)
+
   it("option_pricing.lua agrees with the formula", function()
     local european, margin, formula, asian = table.unpack(numbers(run "option_pricing"))
     assert.equal(8.021, formula)
