@@ -18,7 +18,14 @@ local function check_page(page)
 end
 
 describe("the examples in the manual", function()
-  for _, page in ipairs { "docs/algorithms.md", "docs/numerics.md" } do
+  for _, page in ipairs { "docs/algorithms.md", "docs/numerics.md", "docs/files.md" } do
     it("are true in " .. page, function() check_page(page) end)
   end
+end)
+
+describe("docs/reference.md #toolchain", function()
+  it("is what scripts/reference makes of the annotations", function()
+    local made = process.output { "scripts/reference", "-" }
+    assert(made == process.read "docs/reference.md", "it is out of date: run scripts/reference")
+  end)
 end)

@@ -55,7 +55,9 @@ function completion.complete(globals, line)
   local matches = find_matches(globals, path, start)
   if #matches == 0 then return "" end
   local first, last, shared = matches[1], matches[#matches], #start
-  while shared < #first and first:byte(shared + 1) == last:byte(shared + 1) do shared = shared + 1 end
+  while shared < #first and first:byte(shared + 1) == last:byte(shared + 1) do
+    shared = shared + 1
+  end
   local choices = #matches > 1 and require "luacl.help".wrap("", table.concat(matches, " ")) or nil
   return first:sub(#start + 1, shared), choices
 end

@@ -98,7 +98,8 @@ end
 local function describe(entry)
   local lines = signatures(entry)
   local first = entry.owner == "methods" and entry.parameters and entry.parameters[1]
-  local method = first and first.name ~= "..." and (" Also `%s:%s(...)`."):format(first.name, entry.name)
+  local method = first and first.name ~= "..."
+    and (" Also `%s:%s(...)`."):format(first.name, entry.name)
   lines[#lines + 1] = "\n" .. wrap("", entry.text .. (method or "")) .. "\n"
   for _, parameter in ipairs(entry.parameters or {}) do
     lines[#lines + 1] = wrap(("  %-14s "):format(parameter.name),
@@ -119,7 +120,7 @@ local function overview()
   local names = {}
   for n, entry in ipairs(catalog.entries) do names[n] = full_name(entry):gsub("^cl%.", "") end
   table.sort(names)
-  return 'cl.help "NAME" describes one of these, and cl.help "WORD" lists those that mention it.\n\n'
+  return 'cl.help "NAME" describes one of these; any other word is searched for.\n\n'
     .. wrap("", table.concat(names, " "))
 end
 
@@ -141,7 +142,9 @@ function help.describe(topic)
   if not topic then return overview() end
   local found, name = {}, topic:match "([%w_]*)%(?%)?$"
   for _, entry in ipairs(catalog.entries) do
-    if full_name(entry) == topic or full_name(entry) == "cl." .. topic then return describe(entry) end
+    if full_name(entry) == topic or full_name(entry) == "cl." .. topic then
+      return describe(entry)
+    end
     if entry.name == name then found[#found + 1] = describe(entry) end
   end
   return #found > 0 and table.concat(found, "\n\n") or search(topic)
@@ -177,7 +180,8 @@ local function add_records(lines)
     end
   end
   table.sort(names)
-  lines[#lines + 1] = "\n## Options and records\n\n| Record | Field | Type | Meaning |\n|---|---|---|---|"
+  lines[#lines + 1] = "\n## Options and records\n"
+  lines[#lines + 1] = "| Record | Field | Type | Meaning |\n|---|---|---|---|"
   for _, name in ipairs(names) do
     for n, field in ipairs(catalog.classes[name]) do
       lines[#lines + 1] = ("| %s | `%s` | `%s` | %s |"):format(n == 1 and plain(name) or "",

@@ -23,7 +23,7 @@
 ---@class luacl.WriteCsvOptions
 ---@field separator? string One character; "," by default, or ";" with decimal commas.
 ---@field decimal? "."|"," The decimal mark.
----@field verbatim? boolean Puts no apostrophe before text that a spreadsheet would run as a formula.
+---@field verbatim? boolean Puts no apostrophe before text that looks like a formula.
 
 ---@class luacl.ImageOptions
 ---@field colormap? luacl.Colormap The colours for an array with two axes.
@@ -63,16 +63,16 @@ function cl.load(path, options) end
 ---@param options? luacl.SaveOptions
 function cl.save(path, value, options) end
 
----Reads a CSV file, and finds its separator, decimal mark and header. A column is an array or a list
----of strings, and a missing number is NaN.
+---Reads a CSV file, and finds its separator, decimal mark and header. A column is an array or a
+---list of strings, and a missing number is NaN.
 ---@param path string
 ---@param options? luacl.ReadCsvOptions
 ---@return luacl.Columns columns
 ---@return string[] names
 function cl.read_csv(path, options) end
 
----Writes vectors and lists of strings as the columns of a CSV file: those in `names`, or else all in
----alphabetical order. Numbers read back exactly.
+---Writes vectors and lists of strings as the columns of a CSV file: those in `names`, or else all
+---in alphabetical order. Numbers read back exactly.
 ---@overload fun(path: string, columns: luacl.Columns, options: luacl.WriteCsvOptions)
 ---@param path string
 ---@param columns luacl.Columns
@@ -91,8 +91,8 @@ function cl.read_image(path) end
 ---@param options? luacl.ImageOptions
 function cl.write_image(path, a, options) end
 
----Draws lines, points or a histogram with gnuplot, to a PNG or SVG file or the terminal. In a list of
----series, each is `{y}` or `{x, y}`, with its own `style`, `label` and `bins`.
+---Draws lines, points or a histogram with gnuplot, to a PNG or SVG file or the terminal. In a list
+---of series, each is `{y}` or `{x, y}`, with its own `style`, `label` and `bins`.
 ---@overload fun(y: luacl.Operand, options?: luacl.PlotOptions)
 ---@overload fun(series: table[], options?: luacl.PlotOptions)
 ---@param x luacl.Operand
