@@ -1,5 +1,9 @@
 /* What GNU C needs to compile the CPU shape, in place of what OpenCL C has built in. */
 #ifndef __OPENCL_VERSION__
+/* Tuned for most processors, gcc copies a vector 16 bytes at a time, and then waits to load 32. */
+#if __GNUC__ >= 12 && __AVX2__ && !__AVX512F__
+#pragma GCC target("tune=icelake-server")
+#endif
 #include <stdbool.h>
 #include <stddef.h>
 #define INFINITY __builtin_inff()
