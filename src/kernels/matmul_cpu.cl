@@ -7,14 +7,19 @@ typedef JOIN(FIELD_0, _PART) Scalar;
 #else
 typedef FIELD_0 Scalar;
 #endif
-typedef Scalar Row __attribute__((vector_size(PANEL_BYTES), aligned(sizeof(Scalar))));
+
+/* The processor's own vectors, since GCC keeps wider ones in memory. */
+#if defined(__AVX512F__)
+enum { VECTOR_BYTES = 64, STRIP = 12 };
+#elif defined(__AVX__)
+enum { VECTOR_BYTES = 32, STRIP = 6 };
+#else
+enum { VECTOR_BYTES = 16, STRIP = 6 };
+#endif
+typedef Scalar Vector __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(Scalar))));
 
 #define WIDTH (PANEL_BYTES / (int)sizeof(Scalar))
-#ifdef __AVX512F__
-#define STRIP 12
-#else
-#define STRIP 6
-#endif
+#define VECTORS (PANEL_BYTES / VECTOR_BYTES)
 
 /* Rows past the last repeat it, to fill a strip. */
 INLINE void load_block(PARAMETERS, GLOBAL Scalar *block, ix first, ix depth, int rows, int steps) {
@@ -30,27 +35,34 @@ INLINE void load_block(PARAMETERS, GLOBAL Scalar *block, ix first, ix depth, int
 
 /* Only `rows` by `columns` of the strip's results exist. */
 static __attribute__((noinline)) void multiply_strip(GLOBAL const Scalar *left,
-                                                     GLOBAL const Row *panel, int steps,
+                                                     GLOBAL const Vector *panel, int steps,
                                                      GLOBAL Scalar *output, u64 stride, int rows,
                                                      int columns, bool adding) {
-    Row sums[STRIP] = {};
+    Vector sums[STRIP * VECTORS];
+    UNROLLED(n, STRIP * VECTORS) sums[n] = (Vector){};
     UNROLLED(row, STRIP) PREFETCH(output + row * stride + WIDTH - 1);
-#pragma unroll 4
-    for (int step = 0; step < steps; step++) {
-        Row factors = panel[step];
-        UNROLLED(row, STRIP) sums[row] += left[row * BLOCK_DEPTH + step] * factors;
+    for (long step = 0; step < steps; step++)
+        UNROLLED(n, STRIP * VECTORS)
+            sums[n] += left[n / VECTORS * BLOCK_DEPTH + step] * panel[step * VECTORS + n % VECTORS];
+    if (rows >= STRIP && columns == WIDTH) {
+        UNROLLED(n, STRIP * VECTORS) {
+            GLOBAL Vector *to = (GLOBAL Vector *)(output + n / VECTORS * stride) + n % VECTORS;
+            *to = adding ? *to + sums[n] : sums[n];
+        }
+        return;
     }
-    UNROLLED(row, STRIP) {
-        GLOBAL Scalar *to = output + row * stride;
-        Row sum = sums[row];
-        if (row >= rows) break;
-        if (columns == WIDTH) *(GLOBAL Row *)to = adding ? *(GLOBAL Row *)to + sum : sum;
-        else ROLLED for (int n = 0; n < columns; n++) to[n] = adding ? to[n] + sum[n] : sum[n];
-    }
+    union {
+        Vector vectors[STRIP * VECTORS];
+        Scalar at[STRIP][WIDTH];
+    } edge;
+    UNROLLED(n, STRIP * VECTORS) edge.vectors[n] = sums[n];
+    for (int row = 0; row < rows && row < STRIP; row++, output += stride)
+        ROLLED for (int n = 0; n < columns; n++) output[n] =
+            (adding ? output[n] : 0) + edge.at[row][n];
 }
 
 KERNEL matmul(PARAMETERS, u64 rows, u64 depth, u64 columns, u64 tile_panels, u64 first, u64 span,
-              u64 tiles, GLOBAL Scalar *blocks, GLOBAL const Row *right, GLOBAL Scalar *output) {
+              u64 tiles, GLOBAL Scalar *blocks, GLOBAL const Vector *right, GLOBAL Scalar *output) {
     GLOBAL Scalar *block = blocks + GROUP_ID * BLOCK_ROWS * BLOCK_DEPTH;
     u64 panels = (columns + WIDTH - 1) / WIDTH, across = (panels + tile_panels - 1) / tile_panels;
     u64 down = (rows + BLOCK_ROWS - 1) / BLOCK_ROWS, start = first + GROUP_ID * span;
@@ -64,8 +76,8 @@ KERNEL matmul(PARAMETERS, u64 rows, u64 depth, u64 columns, u64 tile_panels, u64
             for (u64 panel = left; panel < left + tile_panels && panel < panels; panel++)
                 for (int row = 0; row < height; row += STRIP)
                     multiply_strip(block + row * BLOCK_DEPTH,
-                                   right + (matrix * panels + panel) * depth + done, steps,
-                                   output + (top + row) * columns + panel * WIDTH, columns,
+                                   right + ((matrix * panels + panel) * depth + done) * VECTORS,
+                                   steps, output + (top + row) * columns + panel * WIDTH, columns,
                                    height - row, lesser(columns - panel * WIDTH, WIDTH), done > 0);
         }
     }
