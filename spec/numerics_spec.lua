@@ -164,7 +164,7 @@ describe("matmul", function()
     local a, b = noise { 150, 300 }, noise({ 300, 70 }, 1)
     local left, right = stored(a, "float32"), stored(b, "float32")
     check_product(left:matmul(right), a, b)
-    check_product(right.T:matmul(left.T).T, a, b)
+    check_product(right.T:dot(left.T).T, a, b)
     check.same(left:slice(3, 140):matmul(right), left:matmul(right):slice(3, 140))
   end)
 

@@ -1,4 +1,4 @@
--- Compares VkFFT and CLBlast, on the default device in its GPU shape, with the host's kernels.
+-- Compares the GPU shape, with VkFFT and CLBlast, on the default device with the host device.
 local cl = require "luacl"
 
 local host = cl.context { device = "host" }
@@ -22,4 +22,5 @@ compare("irfft", cl.irfft, z)
 compare("rfft", cl.rfft, noise { 3, 16 })
 compare("matmul", function(a, b) return a:slice(2, 3):matmul(b:transpose { 1, 3, 2 }) end,
   noise { 3, 70, 90 }, noise { 2, 50, 90 })
+compare("convolve", cl.convolve, noise { 90, 530 }, noise { 9, 11 })
 assert(os.setlocale() == locale, "the locale changed")

@@ -32,13 +32,13 @@ KERNEL fft_real(PARAMETERS, u64 length, u64 packs, u64 span, u64 inverse,
             to[0] = inverse ? (Number){(a + b) / 2, (a - b) / 2} : (Number){a + b, 0};
             if (!inverse) to[length] = (Number){a - b, 0};
         }
-        /* A short last pack goes over some of the one before it again. */
+        /* A short last pack goes over some of the one before it again, with the same roots. */
         if (k + LANES > length && length > LANES) k = length - LANES;
         int count = lanes_before(length, k);
         Pack own = load_at(ARGUMENTS, from + k, count);
         Pack opposite = reversed(load_at(ARGUMENTS, from + length - k - (count - 1), count), count);
-        Pack root =
-            times(spread(coarse[k / FINE_ROOTS]), LOAD_NUMBERS(fine + k % FINE_ROOTS, LANES));
+        Pack root = times(spread(coarse[(k - 1) / FINE_ROOTS]),
+                          LOAD_NUMBERS(fine + (k - 1) % FINE_ROOTS + 1, LANES));
         STORE_NUMBERS(to + k, mixed(own, opposite, root, inverse), count);
     }
 }

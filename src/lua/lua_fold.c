@@ -72,9 +72,11 @@ static int reduce_with(const Call *call) {
     return lcx_return_reduced(call, as_array);
 }
 
+/* lcl_dot keeps to the fused reduction, so that C programs need no library for it. */
 static int dot(const Call *call) {
     lcl_array *a = lcx_check_array(call, 1), *b = lcx_check_array(call, 2);
-    PUSH_ARRAY(call, lcl_dot(a, b));
+    bool matrices = lcl_ndim(a) == 2 && lcl_ndim(b) == 2 && lcl_shape(a)[1] == lcl_shape(b)[0];
+    PUSH_ARRAY(call, matrices ? lcl_matmul(a, b) : lcl_dot(a, b));
     return lcx_return_reduced(call,
                               !lcx_pushed_array(call) || lcl_ndim(lcx_pushed_array(call)) > 0);
 }
