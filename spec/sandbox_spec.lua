@@ -52,7 +52,8 @@ describe("the sandbox #sanitize", function()
       if not kept:find("\n" .. name .. "\n") then withheld[#withheld + 1] = name end
     end
     table.sort(withheld)
-    assert.equal("context devices explain load platforms save stats to use",
+    assert.equal("context define devices elementwise explain help load platforms plot program \z
+      read_csv read_image save stats stream to use write_csv write_image",
       table.concat(withheld, " "))
   end)
 
@@ -60,9 +61,30 @@ describe("the sandbox #sanitize", function()
     all_end("error", "read-only", {}, {
       "lent[1] = 5", "lent:assign(0)", "lent:flip():slice(1, 2)[1] = 5", "lent[lent:gt(3)] = 0",
       "lent[cl.array { 2 }] = 0", "lent:scatter_add({ 1 }, 1)", "lent:reshape { 10, -1 }.T[2] = 0",
-      "lent:expand_dims(1):squeeze()[{ {} }] = 1",
+      "lent:expand_dims(1):squeeze()[{ {} }] = 1", "cl.atomic_add(lent, 1, 1)",
+      "cl.parallel_for(1, 9, function(n) lent[n] = 0 end)",
     })
     all_pass { "local own = lent:copy() own[1] = 5 assert(own[1] == 5)", "lent:flatten()[2] = 0" }
+  end)
+
+  it("runs expressions and compiled functions, and keeps their indices in range", function()
+    all_pass { [[
+      local own = cl.expr("2 * x", { x = lent })
+      cl.parallel_for(1, #own, function(n) own[n] = own[n] + lent[n] end)
+      assert(cl.fn(function(x) return x + 1 end)(own)[4] == 10)
+    ]] }
+    all_end("error", "out of range", {}, {
+      "local a = lent:copy() cl.parallel_for(1, #a + 1, function(n) a[n] = 0 end)",
+      "local a = lent:slice(1, 5) cl.fn(function(n) return a[n + 1] end)(lent):sum()",
+    })
+  end)
+
+  it("keeps a script's text out of its kernels", function()
+    all_end("error", '*/"; }', {}, { [[
+      string.format, string.gsub = error, error
+      load([=[return cl.fn(function(x) assert(x < 0, '*/"; }\n#error') return x end)]=],
+        '=*/"; }\n#error')()(lent):sum()
+    ]] })
   end)
 
   it("keeps one script's globals and libraries from the next", function()
@@ -158,6 +180,17 @@ describe("the time limit #sanitize", function()
     }
   end)
 
+  it("holds in compiled loops", function()
+    local endless = "function(n) while n >= 0 do n = n % 7 end return n end"
+    all_end("interrupted", "timeout", { seconds = 0.2 }, {
+      "cl.fn(" .. endless .. ")(lent):sum()",
+      "local a = lent:copy() cl.parallel_for(1, 9, function(n) while a[n] >= 0 do end end)",
+      "cl.arange(1 << 40):reduce(function(a, b) for _ = 1, 4000 do a = a * 3 % 7 end "
+        .. "return a + b end, 0)",
+      "local a = lent:copy() cl.parallel_for(1, 1 << 50, function(n) a[1] = n end)",
+    })
+  end)
+
   it("holds while tables that share their rows are read", function()
     local rows = "local function rows(x) local t = {} for n = 1, 999 do t[n] = x end return t end "
     all_time_out {
@@ -178,7 +211,7 @@ describe("the limits on memory and builds #sanitize", function()
 
   it("bound the memory of arrays, and of pending expressions", function()
     all_end("memory", "array memory limit of 4.0 MiB", { array_bytes = 4 << 20 }, {
-      "cl.zeros(1e6):eval()", "cl.zeros(1e15)[1] = 1", "cl.arange(1e9):sort()",
+      "cl.zeros(1e6):eval()", "cl.zeros(1e8)[1] = 1", "cl.arange(1e9):sort()",
       "local t = {} for n = 1, math.huge do t[n] = cl.frombytes(('x'):rep(1e5), 'uint8') end",
       "local t = {} for n = 1, math.huge do t[n] = lent + n end",
       "local t = {} for n = 1, math.huge do t[n] = lent.T end",

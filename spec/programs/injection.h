@@ -21,8 +21,11 @@ static struct {
     atomic_long calls, objects;
 } injection;
 
+/* The program's own choice of calls that may not fail. */
+static bool is_spared(Kind kind);
+
 static bool fails(Kind kind, const char *name) {
-    if (!injection.armed || kind != injection.kind) return false;
+    if (!injection.armed || kind != injection.kind || is_spared(kind)) return false;
     long number = injection.calls++;
     if (number == injection.target) injection.failed = name;
     return number == injection.target || (number > injection.target && injection.lasting);
@@ -111,6 +114,10 @@ WRAP_CALL(clGetCommandQueueInfo, 0)
 WRAP_CALL(clGetDeviceIDs, 0)
 WRAP_CALL(clGetDeviceInfo, 0)
 WRAP_CALL(clGetEventInfo, 0)
+WRAP_CALL(clGetKernelArgInfo, 0)
+WRAP_CALL(clGetKernelInfo, 0)
+WRAP_CALL(clGetKernelWorkGroupInfo, 0)
+WRAP_CALL(clGetMemObjectInfo, 0)
 WRAP_CALL(clGetPlatformIDs, 0)
 WRAP_CALL(clGetPlatformInfo, 0)
 WRAP_CALL(clGetProgramBuildInfo, 0)

@@ -43,6 +43,9 @@ static const char array_functions[] =
     " find intersect isin matches nonzero partition setdiff setxor union unique unravel"
     " bincount factorize histogram reduce_by_key reduce_segments scan_by_key"
     " angle complex conj imag real"
+    " convolve fft fftfreq fftn fftshift ifft ifftn ifftshift interp irfft irfftn matmul resize "
+    "rfft"
+    " rfftfreq rfftn"
     " atomic_add expr fn parallel_for"
     " clock device sync timeit version" LCL_OPERATIONS(OPERATION) LCL_REDUCTIONS(REDUCTION)
         LCL_SCANS(SCAN) " ";

@@ -27,13 +27,21 @@ static lcl_script *script_of(lua_State *L) {
 
 const lcl_script_options *lcx_script_options(lua_State *L) { return &script_of(L)->options; }
 
+/* Lua drops a finaliser that it has no room to call, which would leak an array. Inside one, it
+ * refuses any request to the collector. */
+static bool has_room(const lcl_script *script, uint64_t others, size_t bytes) {
+    uint64_t limit = script->options.lua_bytes;
+    return (others <= limit && bytes <= limit - others) ||
+           (script->L && lua_gc(script->L, LUA_GCISRUNNING) < 0);
+}
+
 static void *reallocate(void *owner, void *block, size_t old_bytes, size_t bytes) {
     lcl_script *script = owner;
     uint64_t others = script->lua_bytes - (block ? old_bytes : 0);
     if (bytes == 0) {
         free(block);
         block = NULL;
-    } else if (bytes > script->options.lua_bytes - others || !(block = realloc(block, bytes))) {
+    } else if (!has_room(script, others, bytes) || !(block = realloc(block, bytes))) {
         return NULL;
     }
     script->lua_bytes = others + bytes;
@@ -137,7 +145,7 @@ static int print_line(lua_State *L) {
 static int open_libraries(lua_State *L) {
     lcl_script *script = script_of(L);
     const lcl_script_options *options = &script->options;
-    script->module = lcx_host_module(L, lua_touserdata(L, 1));
+    script->module = lcx_host_module(L, NULL);
     if (options->trusted) {
         luaL_openlibs(L);
         lcl_lua_open(L, NULL);
@@ -147,6 +155,8 @@ static int open_libraries(lua_State *L) {
     }
     if (options->print || !options->trusted) lua_register(L, "print", print_line);
     lcx_watch_time(L);
+    /* Last, so that a state that failed to open needs no finaliser to let go of the context. */
+    script->module->context = lcl_context_retain(lua_touserdata(L, 1));
     return 0;
 }
 

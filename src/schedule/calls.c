@@ -33,6 +33,12 @@ static bool is_timed(const Routine *routine) {
     return routine->is_watched && isfinite(lcx_budget_seconds_left());
 }
 
+/* A routine's cost allows for about 32 turns, and routines.cl lets a timed merge take 4,096. */
+int lcx_merge_cost(const Routine *routine) {
+    int64_t cost = routine->definition.cost;
+    return (int)(is_timed(routine) ? smaller(cost * (4096 / 32), 1 << 24) : cost);
+}
+
 static int routine_number(Plan *plan, const Routine *routine) {
     const Routine **known = plan->step.routines;
     int number = 0;

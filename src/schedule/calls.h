@@ -21,4 +21,8 @@ Value lcx_emit_result(Plan *plan, const Routine *routine, Value call, int number
 /* Makes the kernel fail where a fold's status holds a failure of its operator. */
 void lcx_emit_report(Plan *plan, const Routine *routine, Value status);
 
+/* The cost of an operator. A merge can't watch the clock, so under a time limit this is the worst.
+ */
+int lcx_merge_cost(const Routine *routine);
+
 #endif

@@ -1,6 +1,7 @@
 #include "schedule/survey.h"
 
 #include "base/integer.h"
+#include "schedule/calls.h"
 
 #define LOAD_COST 2
 #define MAX_COST (1 << 20)
@@ -22,7 +23,7 @@ static int own_cost(const Node *node) {
     case NODE_RANDOM: return 12;
     case NODE_SEARCH:
     case NODE_POISSON: return 200;
-    default: return node->routine ? node->routine->definition.cost : 2;
+    default: return node->routine ? lcx_merge_cost(node->routine) : 2;
     }
 }
 
