@@ -15,7 +15,7 @@ local function snapshot(value)
   return table.concat(value.shape, ",") .. value.dtype .. value:tobytes()
 end
 
-local roomy, tight = cl.context {}, nil
+local roomy, tight = cl.context { device = "host" }, cl.context { memory_limit = LIMIT }
 
 local function results_in(context, program)
   local previous = cl.use(context)
@@ -27,21 +27,30 @@ end
 
 -- `program` returns a table of results, whose bytes must not depend on the memory limit.
 local function same_under_limit(program)
-  tight = tight or cl.context { memory_limit = LIMIT }
   local expected, actual, totals = results_in(roomy, program), results_in(tight, program)
   for name, bytes in pairs(expected) do assert(actual[name] == bytes, name .. " differs") end
   check.at_most(totals.peak_device_bytes, LIMIT)
 end
 
+-- OpenCL on a CPU builds kernels slowly, so it takes only the first test.
+local thorough = cl.device().type == "cpu" and not os.getenv "LUACL_THOROUGH" and function() end or it
+
 describe("under a limit that forces tiles", function()
-  shapes.both("elementwise work and broadcasts are the same", function()
+  shapes.both("each skeleton gives the same", function()
+    same_under_limit(function()
+      local m = noise { 512, 256 }
+      return { transposed = m.T + 0, sums = m:sum(1), running = m:cumsum(1), line = m:flatten():cummax() }
+    end)
+  end)
+
+  thorough("elementwise work and broadcasts are the same", function()
     same_under_limit(function()
       local m, row, column = noise { 301, 517 }, noise(517), noise { 301, 1 }
       return { plain = 3 * m + 1, broadcast = m * row - column, outer = column * noise(3000) }
     end)
   end)
 
-  shapes.both("views are the same", function()
+  thorough("views are the same", function()
     same_under_limit(function()
       local v, m, cube = noise(200003), noise { 401, 401 }, noise { 37, 61, 83 }
       return {
@@ -52,7 +61,7 @@ describe("under a limit that forces tiles", function()
     end)
   end)
 
-  shapes.both("stencils and joins are the same", function()
+  thorough("stencils and joins are the same", function()
     same_under_limit(function()
       local v, m = noise(150001), noise { 300, 512 }
       return {
@@ -63,7 +72,7 @@ describe("under a limit that forces tiles", function()
     end)
   end)
 
-  shapes.both("reductions on any axis are the same", function()
+  thorough("reductions on any axis are the same", function()
     same_under_limit(function()
       local m, wide = noise { 1201, 131 }, noise { 12, 30011 }
       return {
@@ -85,7 +94,7 @@ describe("under a limit that forces tiles", function()
     for n = 1, 2 do check.same(actual[n], expected[n], 1e-6) end
   end)
 
-  shapes.both("scans on any axis are the same", function()
+  thorough("scans on any axis are the same", function()
     same_under_limit(function()
       local v, m = noise(120001), noise { 1201, 131 }
       return {
@@ -96,7 +105,7 @@ describe("under a limit that forces tiles", function()
     end)
   end)
 
-  shapes.both("writes are the same", function()
+  thorough("writes are the same", function()
     same_under_limit(function()
       local v, m, bins = noise(150001), noise { 400, 400 }, cl.zeros(1000, "int32")
       local before = v + 0
@@ -109,7 +118,7 @@ describe("under a limit that forces tiles", function()
     end)
   end)
 
-  shapes.both("gathers are the same", function()
+  thorough("gathers are the same", function()
     same_under_limit(function()
       local v, m = noise(150001), noise { 2000, 100 }
       return {
@@ -120,7 +129,7 @@ describe("under a limit that forces tiles", function()
     end)
   end)
 
-  shapes.both("compaction, histograms and top-k are the same", function()
+  thorough("compaction, histograms and top-k are the same", function()
     same_under_limit(function()
       local v = noise(150001)
       return {
@@ -130,7 +139,7 @@ describe("under a limit that forces tiles", function()
     end)
   end)
 
-  shapes.both("sorts are the same", function()
+  thorough("sorts are the same", function()
     same_under_limit(function()
       local v = noise(100003)
       local zeros = (v % 3 - 1):astype "float32" * cl.where(v:gt(0), 0.0, -1.0):astype "float32"

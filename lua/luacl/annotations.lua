@@ -70,6 +70,7 @@
 ---@field device_bytes integer Bytes in use now.
 ---@field peak_device_bytes integer The most that were in use at once.
 ---@field memory_limit integer The most that may be.
+---@field host_bytes integer Bytes of arrays that the device has no room for.
 
 ---Functions whose first argument is an array: each is both `cl.f(a, ...)` and `a:f(...)`.
 ---Elementwise ones give a Lua value when no operand is an array or a table. Reductions give a Lua
@@ -573,6 +574,15 @@ function cl.sync() end
 ---The current context's running totals.
 ---@return luacl.Statistics
 function cl.stats() end
+
+---@class luacl.Stream
+---@field run fun(self: luacl.Stream, work: function, ...): ... Takes the work that it starts.
+---@field done fun(self: luacl.Stream): boolean Whether all that it was given has ended.
+---@field wait fun(self: luacl.Stream) Waits for that.
+
+---A stream in the current context, with `run`, `done` and `wait`. Its work may overlap with others'.
+---@return luacl.Stream
+function cl.stream() end
 
 ---Seconds on a steady wall clock.
 ---@return number

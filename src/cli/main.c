@@ -1,5 +1,7 @@
 /* The luacl program: Lua 5.4 with the module loaded as `cl`. */
 #include "cli/limits.h"
+#include "cli/profile.h"
+#include "cli/progress.h"
 #include "cli/prompt.h"
 
 #include <lauxlib.h>
@@ -17,6 +19,7 @@ static const char usage[] =
     "  --             stop reading options\n"
     "  --device NAME  use this device: gpu, cpu, host, an index or part of a name\n"
     "  --devices      list the devices\n"
+    "  --profile      print the time, bytes and speed of each kernel and transfer\n"
     "  --sandbox      allow no files, processes or raw kernels, and limit time and memory\n"
     "  --timeout N    stop after N seconds (in the sandbox, 10 by default)\n"
     "  -v, --version  print the version\n"
@@ -26,7 +29,7 @@ typedef struct {
     int count;
     char **words;
     int script; /* its position in `words`, or `count` if there is none */
-    bool has_code, interactive;
+    bool has_code, interactive, profiles;
     Limits limits;
 } CommandLine;
 
@@ -95,6 +98,7 @@ static CommandLine read_options(int count, char **words) {
         else if (is(option, "-i")) line.interactive = true;
         else if (device) setenv("LUACL_DEVICE", device, true);
         else if (timeout) line.limits.seconds = read_seconds(timeout);
+        else if (is(option, "--profile")) line.profiles = true;
         else if (is(option, "--sandbox")) line.limits.sandboxed = true;
         else refuse_option("unknown option", option);
     }
@@ -197,9 +201,15 @@ static int run(lua_State *L) {
 }
 
 int main(int count, char **words) {
+    static lcl_watcher watcher = {.progress = show_progress};
     CommandLine line = read_options(count, words);
-
     suggest_driver();
+    if (line.profiles) {
+        watcher.measured = add_to_profile;
+        atexit(print_profile);
+    }
+    lcl_watch(&watcher);
+    catch_interrupts(NULL);
     if (line.limits.sandboxed || line.limits.seconds > 0)
         return run_limited(line.limits, run, &line);
     lua_State *L = luaL_newstate();
@@ -209,7 +219,9 @@ int main(int count, char **words) {
     }
     lua_pushcfunction(L, run);
     lua_pushlightuserdata(L, &line);
+    catch_interrupts(L);
     int status = lua_pcall(L, 1, 0, 0);
+    catch_interrupts(NULL);
     if (status != LUA_OK) fprintf(stderr, "luacl: %s\n", lua_tostring(L, -1));
     lua_close(L);
     return status == LUA_OK ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -1,0 +1,13 @@
+/* The totals that --profile prints. */
+#ifndef CLI_PROFILE_H
+#define CLI_PROFILE_H
+
+#include <luacl.h>
+
+/* A watcher's `measured`. */
+void add_to_profile(void *unused, const lcl_measurement *measurement);
+
+/* Prints them on standard error, the longest first. */
+void print_profile(void);
+
+#endif
