@@ -2,26 +2,18 @@
  * scope. */
 #include "algorithm/sorter.h"
 
-/* A view with an axis and the last one changed over. */
-static lcl_array *swap_last(const lcl_array *array, int axis) {
-    if (!array) return NULL;
-    int axes[LCL_MAX_AXES], last = array->layout.ndim - 1;
-    for (int n = 0; n <= last; n++) axes[n] = n == axis ? last : n == last ? axis : n;
-    return lcl_transpose(array, axes);
-}
-
 static lcl_array *as_rows(const lcl_array *array, int axis) {
     lcl_dtype dtype = lcl_dtype_size(array->node->dtype) < 4 ? LCL_INT32 : array->node->dtype;
-    return lcl_flatten(lcl_astype(swap_last(array, axis), dtype));
+    return lcl_flatten(lcl_astype(lcx_swap_last(array, axis), dtype));
 }
 
 /* The reverse of as_rows. */
 static lcl_array *from_rows(const lcl_array *rows, const lcl_array *array, int axis,
                             lcl_dtype dtype) {
-    lcl_array *swapped = swap_last(array, axis);
+    lcl_array *swapped = lcx_swap_last(array, axis);
     if (!swapped || !rows) return NULL;
     if (rows->node->dtype != dtype) rows = lcl_astype(rows, dtype);
-    return swap_last(lcl_reshape(rows, swapped->layout.ndim, swapped->layout.shape), axis);
+    return lcx_swap_last(lcl_reshape(rows, swapped->layout.ndim, swapped->layout.shape), axis);
 }
 
 static bool sort_along(Sorting *task, const lcl_array *keys, const lcl_array *values, int axis,

@@ -24,6 +24,17 @@ static inline bool is_identifier(const char *text) {
     return text && *text && !is_digit(*text) && !text[word_length(text)];
 }
 
+/* Past spaces and C's comments. */
+static inline const char *skip_blanks(const char *at) {
+    for (;;) {
+        at += strspn(at, SPACES);
+        const char *end = strncmp(at, "/*", 2) == 0 ? strstr(at + 2, "*/") : NULL;
+        if (end) at = end + 2;
+        else if (strncmp(at, "//", 2) == 0) at += strcspn(at, "\n");
+        else return at;
+    }
+}
+
 /* Whether `word` stands in the text, other than as part of a longer one. */
 static inline bool has_word(const char *text, const char *word) {
     for (const char *at = text; (at = strstr(at, word)); at++)

@@ -11,6 +11,7 @@ typedef struct {
     const Step *step;
     int first, end; /* the section's instructions */
     bool has_lanes; /* it handles a pack, not a single State */
+    bool gpu_shape;
 } Writer;
 
 #define MACRO_NAME(NAME, macro) #macro,
@@ -35,14 +36,14 @@ static void write_literal(Text *text, const Instruction *literal) {
     else lcx_text_add(text, "0x%" PRIx64, value.as.natural);
 }
 
-static void write_operation(Text *text, const Instruction *instruction) {
-    const OperationRow *row = &lcx_operations[instruction->detail];
-    TypeName type = lcx_type_name(instruction->operand_type);
-    const char *family = is_float(instruction->operand_type) ? "float" : "integer";
+void lcx_write_operation(Text *text, lcl_operation operation, lcl_dtype dtype) {
+    const OperationRow *row = &lcx_operations[operation];
+    TypeName type = lcx_type_name(dtype);
+    const char *family = is_float(dtype) ? "float" : "integer";
     if (row->rule == RULE_COMPARE || row->rule == RULE_CHOICE) family = "any";
-    if (is_complex(instruction->operand_type) || row->rule == RULE_PAIR)
-        lcx_text_add(text, "COMPLEX_%d(%s, %s", row->arity,
-                     TYPE_NAME(complex_dtype(instruction->operand_type)), row->name);
+    if (is_complex(dtype) || row->rule == RULE_PAIR)
+        lcx_text_add(text, "COMPLEX_%d(%s, %s", row->arity, TYPE_NAME(complex_dtype(dtype)),
+                     row->name);
     else if (row->rule == RULE_LIBRARY)
         lcx_text_add(text, "MATH%d(%s, %s", row->arity, type.text, row->name);
     else lcx_text_add(text, "%s_%s(%s", family, row->name, type.text);
@@ -61,7 +62,9 @@ static void write_call(const Writer *writer, const Instruction *instruction) {
     Text *text = writer->text;
     TypeName type = lcx_type_name(instruction->type);
     switch (instruction->code) {
-    case CODE_OPERATION: write_operation(text, instruction); break;
+    case CODE_OPERATION:
+        lcx_write_operation(text, instruction->detail, instruction->operand_type);
+        break;
     case CODE_CAST: write_cast(text, instruction->type, instruction->operand_type); break;
     case CODE_SEARCH_LEFT:
     case CODE_SEARCH_RIGHT:
@@ -90,7 +93,7 @@ static void write_statement(const Writer *writer, int number) {
     TypeName type = lcx_type_name(instruction->type);
     Code code = instruction->code;
     if (code == CODE_CALL || code == CODE_MERGE) {
-        lcx_write_routine_call(text, writer->step, number);
+        lcx_write_routine_call(text, writer->step, number, writer->gpu_shape);
         return;
     }
     if (code == CODE_YIELD || code == CODE_REPACK) {
@@ -153,8 +156,8 @@ static void write_state_section(const Writer *writer, const Instruction *start) 
     lcx_text_add(writer->text, "    return out;\n}\n");
 }
 
-void lcx_write_sections(Text *text, const Step *step) {
-    Writer writer = {.text = text, .step = step};
+void lcx_write_sections(Text *text, const Step *step, bool gpu_shape) {
+    Writer writer = {.text = text, .step = step, .gpu_shape = gpu_shape};
     while (writer.end < step->instruction_count) {
         const Instruction *start = &step->instructions[writer.end];
         writer.first = ++writer.end;

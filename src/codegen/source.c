@@ -130,10 +130,10 @@ char *lcx_source(const Step *step, const Tuning *tuning) {
     Text text = {0};
     write_settings(&text, step, tuning);
     write_prelude(&text, step, tuning);
-    lcx_write_routines(&text, step);
+    lcx_write_routines(&text, step, tuning->gpu_shape);
     write_parameters(&text, step);
     write_state(&text, step);
-    lcx_write_sections(&text, step);
+    lcx_write_sections(&text, step, tuning->gpu_shape);
     const char *const *texts = tuning->gpu_shape ? step->skeleton->gpu : step->skeleton->cpu;
     for (int n = 0; n < COUNT_OF(step->skeleton->gpu) && texts[n]; n++)
         lcx_text_add(&text, "\n%s", texts[n]);

@@ -10,7 +10,10 @@
 char *lcx_source(const Step *step, const Tuning *tuning);
 
 /* Appends a function for each of the step's sections. */
-void lcx_write_sections(Text *text, const Step *step);
+void lcx_write_sections(Text *text, const Step *step, bool gpu_shape);
+
+/* Appends the start of a call, up to its operands: "float_sin(f32". */
+void lcx_write_operation(Text *text, lcl_operation operation, lcl_dtype dtype);
 
 /* Appends the name that a value has in a section. */
 void lcx_write_value(Text *text, Value value);

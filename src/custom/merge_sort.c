@@ -9,9 +9,10 @@
 
 enum { KEYS, ORDER, MERGED_KEYS, MERGED_ORDER, RUN, LENGTH, SHARE, ORIGIN, DESCENDING, OWN_COUNT };
 
-static void write_before(Text *text, const lcl_definition *before) {
+static void write_before(Text *text, const Routine *routine) {
+    const lcl_definition *before = &routine->definition;
     lcx_text_add(text, "%s\n", before->preamble);
-    lcx_write_routine(text, before, "before_");
+    lcx_write_routine(text, routine, "before_", false);
     lcx_text_add(text, "#define NOT_AN_ORDER %d\n#define BEFORE(a, b) before_(progress_, a, b",
                  before->failure_count);
     for (const lcl_parameter *extra = before->parameters + 2;
@@ -24,7 +25,8 @@ static void write_before(Text *text, const lcl_definition *before) {
 }
 
 /* The loop of merge_runs.cl. It takes its own parameters, and then the order's extras. */
-static lcl_function *define_merge(const lcl_definition *before) {
+static lcl_function *define_merge(const Routine *routine) {
+    const lcl_definition *before = &routine->definition;
     lcl_dtype dtype = before->parameters[0].dtype;
     lcl_parameter parameters[OWN_COUNT + LCL_MAX_PARAMETERS] = {
         {"keys_", dtype, LCL_TABLE},
@@ -43,7 +45,7 @@ static lcl_function *define_merge(const lcl_definition *before) {
     memcpy(failures, before->failures, failure_count * sizeof *failures);
     failures[failure_count] = "the order function contradicts itself, as it may for NaN";
     Text preamble = {0};
-    write_before(&preamble, before);
+    write_before(&preamble, routine);
     lcl_definition merge = {"sort",
                             lcx_text_finish(&preamble),
                             lcx_merge_runs_cl,
@@ -104,7 +106,7 @@ static lcl_status sort_lines(const lcl_array *lines, const Task *task, lcl_array
     lcl_dtype dtype = parameter_dtype(task->before->function, 0, lines);
     lcl_array *keys = lcl_flatten(lcl_astype(lines, dtype));
     Routine *before = keys ? lcx_specialise(task->before->function, dtype) : NULL;
-    lcl_function *merge = before ? define_merge(&before->definition) : NULL;
+    lcl_function *merge = before ? define_merge(before) : NULL;
     lcl_status status = merge ? merge_rows(merge, task, keys, results) : lcx_failure();
     lcl_function_release(merge);
     lcx_routine_release(before);

@@ -21,17 +21,6 @@ typedef struct {
     lcl_context *context;
 } Statements;
 
-/* Past spaces and comments. */
-static const char *skip_blanks(const char *at) {
-    for (;;) {
-        at += strspn(at, SPACES);
-        const char *end = strncmp(at, "/*", 2) == 0 ? strstr(at + 2, "*/") : NULL;
-        if (end) at = end + 2;
-        else if (strncmp(at, "//", 2) == 0) at += strcspn(at, "\n");
-        else return at;
-    }
-}
-
 static const char *past_brackets(const char *at) {
     for (int depth = 0; *at; at++)
         if ((depth += (*at == '[') - (*at == ']')) == 0) return at + 1;

@@ -3,6 +3,7 @@
 #define FAILURE_TIME 2 /* as in routine.h */
 #define FAILURE_ENDLESS 3
 #define FAILURE_OWN 4
+#define MAX_STAGES 16
 
 #ifndef __OPENCL_VERSION__
 #define atomic_cmpxchg(at, expected, x) __sync_val_compare_and_swap(at, expected, x)
@@ -29,6 +30,13 @@ typedef struct {
     u32 ticks;                  /* that the kernel may take, or 0 for no limit */
     u32 failure;
     i64 number, turns;
+    int stage; /* from 1, or 0 if the routine is not run in stages; see staging.h */
+#ifdef LANE_NUMBERS
+    f32 first_f32, second_f32, known_f32[MAX_STAGES];
+#if USES_DOUBLES
+    f64 first_f64, second_f64, known_f64[MAX_STAGES];
+#endif
+#endif
 } Progress;
 
 /* Only the first failure is kept. */
@@ -82,3 +90,28 @@ INLINE bool must_stop(Progress *progress) {
 #define TURNS (progress_->turns)
 #define WATCH(always) \
     if (((always) || progress_->ticks) && (++TURNS & 1023) == 32 && must_stop(progress_)) goto stop_
+
+/* Call `n` of a library function. Its own stage stops here, and later ones know its result. C text
+ * may turn out to call it with another type than T. */
+#define STAGED(n, T, is_expected, a, b, call)                                          \
+    __builtin_choose_expr(is_expected, progress_->stage == 0 ? (T)(call) : ({          \
+                              if (progress_->stage == n + 1) {                         \
+                                  progress_->first_##T = a, progress_->second_##T = b; \
+                                  goto stop_;                                          \
+                              }                                                        \
+                              progress_->known_##T[n];                                 \
+                          }),                                                          \
+                          call)
+#define HAS_TYPE(T, x) __builtin_types_compatible_p(T, __typeof__(x))
+#define STAGED_1(n, T, callee, a)                                              \
+    ({                                                                         \
+        __auto_type first_##n = (a);                                           \
+        STAGED(n, T, HAS_TYPE(T, first_##n), first_##n, 1, callee(first_##n)); \
+    })
+#define STAGED_2(n, T, callee, a, b)                                                           \
+    ({                                                                                         \
+        __auto_type first_##n = (a);                                                           \
+        __auto_type second_##n = (b);                                                          \
+        STAGED(n, T, HAS_TYPE(T, first_##n) && HAS_TYPE(T, second_##n), first_##n, second_##n, \
+               callee(first_##n, second_##n));                                                 \
+    })

@@ -1,9 +1,11 @@
 /* The loop skeleton: a routine that does its own loads and stores. */
+#include "base/budget.h"
 #include "kernels/kernels.h"
 #include "runtime/watch.h"
 #include "schedule/calls.h"
 #include "schedule/loop.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { WIDTH, UNROLL };
@@ -95,6 +97,8 @@ static lcl_status run_tiles(lcl_context *context, const Loop *loop, int64_t most
             tile.rows = smaller(height, loop->rows - top);
             tile.columns = smaller(width, loop->columns - left);
             TRY(run_tile(context, &tile, top, left));
+            if (isfinite(lcx_budget_seconds_left()))
+                TRY(lcx_lane_finish(context, lcx_current_lane(context)));
             TRY(lcx_progress_add(progress, (double)(tile.rows * tile.columns)));
         }
     return LCL_OK;
@@ -107,7 +111,7 @@ lcl_status lcx_step_loop(lcl_context *context, const Routine *routine, Operand *
     TRY(prepare_tables(context, &loop, false));
     TRY(prepare_tables(context, &loop, true));
     int64_t most_turns = smaller(
-        2048 * context->tuning.launch_cost / power_of_two_up(routine->definition.cost), 1 << 30);
+        512 * context->tuning.launch_cost / power_of_two_up(routine->definition.cost), 1 << 30);
     if (rows * columns <= most_turns) return run_tile(context, &loop, 0, 0);
     Progress progress;
     lcx_progress_begin(&progress, routine->definition.name, (double)(rows * columns));
