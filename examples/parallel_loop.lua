@@ -1,5 +1,5 @@
 -- One step of gravity between many bodies. The same loop body runs in Lua and on the device.
-local count = 1000
+local count = 500
 cl.random.seed(1)
 local x, y, z = cl.random.normal(count), cl.random.normal(count), cl.random.normal(count)
 local pull = cl.zeros { count, 3 }
@@ -25,7 +25,8 @@ print(("largest difference from plain Lua: %.1e"):format(cl.abs(pull - plain):ma
 -- Turns may also add to shared elements, and return values to be reduced.
 local octants = cl.zeros(8, "int32")
 local furthest = cl.parallel_for(1, count, function(i)
-  cl.atomic_add(octants, 1 + (x[i] > 0 and 1 or 0) + (y[i] > 0 and 2 or 0) + (z[i] > 0 and 4 or 0), 1)
+  local octant = 1 + (x[i] > 0 and 1 or 0) + (y[i] > 0 and 2 or 0) + (z[i] > 0 and 4 or 0)
+  cl.atomic_add(octants, octant, 1)
   return math.sqrt(x[i] ^ 2 + y[i] ^ 2 + z[i] ^ 2)
 end, { reduce = "max" })
 print(("%d bodies in the octants; the furthest is at %.2f"):format(octants:sum(), furthest))

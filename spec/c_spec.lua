@@ -14,6 +14,14 @@ describe("the C API #sanitize", function()
   end
 end)
 
+describe("users' kernels in C #sanitize", function()
+  for _, name in ipairs { "expressions", "functions", "loops", "programs #opencl" } do
+    it("have " .. name, function()
+      assert.equal("ok\n", process.sanitized("programs-custom", name:match "%a+"))
+    end)
+  end
+end)
+
 describe("the core library #toolchain", function()
   it("has no Lua in it, and exports only its own prefixes", function()
     local symbols = process.output { "nm", "-P", "-g", "build/release/libluacl.a" }

@@ -110,6 +110,16 @@ describe("the examples", function()
     check.at_most(50, middle[280][3])
   end)
 
+  it("parallel_loop.lua agrees with its plain loop", function()
+    local output = run "parallel_loop"
+    check.at_most(tonumber(output:match "Lua: (%S+)"), 1e-9)
+    check.mentions(output, "\n500 bodies")
+  end)
+
+  it("tiled_matmul.lua agrees with dot #opencl", function()
+    check.at_most(tonumber(run "tiled_matmul":match "dot: (%S+)"), 1e-3)
+  end)
+
   it("option_pricing.lua agrees with the formula", function()
     local european, margin, formula, asian = table.unpack(numbers(run "option_pricing"))
     assert.equal(8.021, formula)

@@ -17,7 +17,7 @@ local function escape(cr, ci)
 end
 
 describe("cl.fn", function()
-  it("broadcasts, and is the plain function for numbers", function()
+  it("broadcasts, and is the plain function for numbers #gpu_shape", function()
     local across, down, compiled = cl.linspace(-2, 1, 23), cl.linspace(-1, 1, 5), cl.fn(escape)
     local expected = mapped(function(ci) return mapped(escape, across:totable(), ci) end, down:totable())
     local image = compiled(across, down:expand_dims(2))
@@ -59,6 +59,21 @@ describe("cl.fn", function()
     end
     local inputs = { 0.125, 0.5, 0.9 }
     check.same(cl.fn(mixture)(inputs), mapped(mixture, inputs), 1e-12)
+  end)
+
+  it("calls those functions in any branch, and on each other's results #gpu_shape", function()
+    local function wave(x)
+      if math.sin(x) < 0 then return math.exp(math.cos(x)) end
+      return x > 7 and math.log(x - 7) or 2 ^ math.sin(x)
+    end
+    local x = cl.linspace(0.1, 9, 37, "float32")
+    check.together { { cl.fn(wave)(x), mapped(wave, x:totable()), dtype = "float32", tolerance = 1e-5 } }
+  end)
+
+  it("runs in tiles, with its tables whole", function()
+    local _ <close> = check.context { memory_limit = "256K" }
+    local digits, x = cl.array { 3, 1, 4, 1, 5 }, cl.arange(1e5):eval()
+    assert.equal(28e4, cl.fn(function(k) return digits[k % 5 + 1] end)(x):sum())
   end)
 
   it("reads upvalues when it is called, and builds nothing for new values", function()
@@ -184,7 +199,7 @@ describe("cl.parallel_for", function()
     assert.equal(0, whole[1]:sum())
   end)
 
-  it("multiplies matrices", function()
+  it("multiplies matrices #gpu_shape", function()
     local a, b = cl.arange(35.0):reshape { 5, 7 }, cl.arange(259.0):reshape { 7, 37 }
     local c = cl.empty { 5, 37 }
     cl.parallel_for({ 1, #c }, { 1, #c[1] }, function(i, j)
@@ -195,7 +210,7 @@ describe("cl.parallel_for", function()
     check.same(c, cl.dot(a, b))
   end)
 
-  it("adds atomically", function()
+  it("adds atomically #gpu_shape", function()
     local counts, sums, bytes = cl.zeros(3, "int64"), cl.zeros({ 2, 3 }, "float32"), cl.zeros(3, "uint8")
     local function body(i)
       cl.atomic_add(counts, i % 3 + 1, 2)

@@ -29,7 +29,7 @@ local function gcd(a, b)
 end
 
 describe("an operator of one's own", function()
-  it("reduces an array, an axis and nothing", function()
+  it("reduces an array, an axis and nothing #gpu_shape", function()
     local multiples = (cl.arange(1, 140001) * 6):eval()
     assert.equal(6, multiples:reduce(cl.fn(gcd), 0))
     check.same(cl.array({ { 12, 10 }, { 18, 35 } }, "int16"):reduce(gcd, 0, 1), { 6, 5 })
@@ -44,8 +44,14 @@ describe("an operator of one's own", function()
     assert.equal("float64", cl.arange(3):scan(function(a, b) return a + b + 0.0 end, 0).dtype)
   end)
 
-  it("scans in order, across groups", function()
+  it("scans in order, across groups #gpu_shape", function()
     local list = maps(140001)
+    check.same(cl.scan(list, compose, 256), running(list, compose))
+  end)
+
+  it("scans in tiles", function()
+    local _ <close> = check.context { memory_limit = "256K" }
+    local list = maps(50000)
     check.same(cl.scan(list, compose, 256), running(list, compose))
   end)
 
@@ -89,7 +95,7 @@ end)
 describe("an order of one's own", function()
   local function by_last_digit(a, b) return a % 10 < b % 10 end
 
-  it("sorts stably", function()
+  it("sorts stably #gpu_shape", function()
     for _, count in ipairs { 0, 1, 2, 37, 9001 } do
       local list, order = maps(count), {}
       for n = 1, count do order[n] = n end

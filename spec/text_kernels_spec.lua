@@ -123,6 +123,11 @@ describe("cl.define", function()
     check.together { { totals, cl.log1p(cl.exp(2 * x)):sum(2), dtype = "float32", tolerance = 1e-5 } }
   end)
 
+  it("computes in the types that C gives its text", function()
+    local bell = cl.define("bell", { "x" }, "return exp(-0.5 * x * x) /* exp( */ + pow(x, 2.0f);")
+    check.same(bell(cl.array({ 0, 2 }, "float32")), { 1, math.exp(-2) + 4 }, 1e-6)
+  end)
+
   it("gives the promoted type, unless it is told another", function()
     local mean = cl.define("mean", { "a", "b" }, "return (a + b) / (T)2;")
     local odd = cl.define("odd", { "n" }, "return low(n);",

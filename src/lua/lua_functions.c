@@ -57,9 +57,7 @@ static int call_function(const Call *call) {
     lcx_check_arguments(call, 2, &arguments);
     bool gives_number = arguments.count > 0 && !context_among(&arguments);
     if (gives_number) {
-        bool first_is_boolean = lua_isboolean(call->L, 2);
-        if (lcx_push_converted(call, 2, lcx_current_context(call),
-                               first_is_boolean ? LCL_BOOL : LCL_DTYPE_COUNT) == FAILED)
+        if (lcx_push_converted(call, 2, lcx_current_context(call), LCL_DTYPE_COUNT) == FAILED)
             return FAILED;
         arguments.operands[0].array = lcx_pushed_array(call);
     }

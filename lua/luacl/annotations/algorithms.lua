@@ -1,13 +1,14 @@
 ---@meta
 -- Sorting, selecting and grouping.
 
----@alias luacl.Order integer|luacl.OrderOptions
+---@alias luacl.Order integer|function|luacl.OrderOptions
 ---@alias luacl.SetOperation
 ---| fun(a: luacl.Operand, b: luacl.Operand, options?: luacl.SetOptions): luacl.Array
 
 ---@class luacl.OrderOptions
 ---@field axis? integer The axis to order along; the last by default.
 ---@field descending? boolean Whether the greatest comes first. NaN comes last either way.
+---@field order? function For the sorts: whether its first value goes before its second.
 
 ---@class luacl.SetOptions
 ---@field multiset? boolean Whether a value counts as often as it occurs.
@@ -202,5 +203,6 @@ function methods.scan_by_key(keys, values, operation) end
 ---@param values luacl.Operand
 ---@param starts luacl.Operand
 ---@param operation? luacl.Fold
+---@param identity? luacl.Scalar What an empty segment gives, where the operation is a function.
 ---@return luacl.Array
-function methods.reduce_segments(values, starts, operation) end
+function methods.reduce_segments(values, starts, operation, identity) end
