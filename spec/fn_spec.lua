@@ -19,7 +19,8 @@ end
 describe("cl.fn", function()
   it("broadcasts, and is the plain function for numbers #gpu_shape", function()
     local across, down, compiled = cl.linspace(-2, 1, 23), cl.linspace(-1, 1, 5), cl.fn(escape)
-    local expected = mapped(function(ci) return mapped(escape, across:totable(), ci) end, down:totable())
+    local function row(ci) return mapped(escape, across:totable(), ci) end
+    local expected = mapped(row, down:totable())
     local image = compiled(across, down:expand_dims(2))
     assert.equal("int64", image.dtype)
     check.same(image, expected)
@@ -43,7 +44,8 @@ describe("cl.fn", function()
   end)
 
   it("fuses, and computes several results in one call", function()
-    local low, high = cl.fn(function(a, b) return math.min(a, b), math.max(a, b) end)(cl.arange(40) * 2, 30)
+    local order = cl.fn(function(a, b) return math.min(a, b), math.max(a, b) end)
+    local low, high = order(cl.arange(40) * 2, 30)
     local spread = (high - low):sum(1)
     assert.equal(1, check.kernels(spread))
     assert.equal(1, select(2, cl.explain(spread):gsub("= routine_0%(", "")))
@@ -54,7 +56,8 @@ describe("cl.fn", function()
     local function mixture(x)
       local _, fraction = math.modf(x * 9)
       return math.sin(x) + math.cos(x) * math.tan(x) + math.asin(x) - 2 * math.acos(x)
-        + math.atan(x) + math.atan(x, -2) + math.exp(x) + math.log(x) + math.log(x, 2) * math.log(x, 7)
+        + math.atan(x) + math.atan(x, -2) + math.exp(x) + math.log(x)
+        + math.log(x, 2) * math.log(x, 7)
         + math.deg(x) + math.rad(x) + x ^ 0.5 + 2 ^ x + fraction + cl.erf(x) + cl.hypot(x, 2)
     end
     local inputs = { 0.125, 0.5, 0.9 }
@@ -67,7 +70,9 @@ describe("cl.fn", function()
       return x > 7 and math.log(x - 7) or 2 ^ math.sin(x)
     end
     local x = cl.linspace(0.1, 9, 37, "float32")
-    check.together { { cl.fn(wave)(x), mapped(wave, x:totable()), dtype = "float32", tolerance = 1e-5 } }
+    check.together {
+      { cl.fn(wave)(x), mapped(wave, x:totable()), dtype = "float32", tolerance = 1e-5 },
+    }
   end)
 
   it("runs in tiles, with its tables whole", function()
@@ -158,7 +163,8 @@ describe("cl.fn", function()
       ["return x > 0 and x"] = "a number or a boolean",
       ["return"] = "returns nothing",
     } do
-      local text = "local array, other, list, count = ...\nlocal function itself(x) %s end return itself"
+      local text = "local array, other, list, count = ...\n"
+        .. "local function itself(x) %s end return itself"
       local f = load(text:format(source), "@mine.lua")(cl.zeros(2), cl.zeros(2), { 1 }, 0)
       check.raises(function() cl.fn(f) { 1, 2 } end, "fn_spec.lua", "mine.lua:2:", message)
     end
@@ -211,7 +217,8 @@ describe("cl.parallel_for", function()
   end)
 
   it("adds atomically #gpu_shape", function()
-    local counts, sums, bytes = cl.zeros(3, "int64"), cl.zeros({ 2, 3 }, "float32"), cl.zeros(3, "uint8")
+    local counts, bytes = cl.zeros(3, "int64"), cl.zeros(3, "uint8")
+    local sums = cl.zeros({ 2, 3 }, "float32")
     local function body(i)
       cl.atomic_add(counts, i % 3 + 1, 2)
       cl.atomic_add(sums[2], i % 3 + 1, 0.5)
@@ -248,7 +255,8 @@ describe("cl.parallel_for", function()
 
   it("refuses what it can't do", function()
     local total, fixed = 0, cl.zeros(1):broadcast_to(3)
-    check.raises(function() cl.parallel_for(1, 3, function(i) total = total + i end) end, "upvalue 'total'")
+    local function accumulate(i) total = total + i end
+    check.raises(function() cl.parallel_for(1, 3, accumulate) end, "upvalue 'total'")
     check.raises(function() cl.parallel_for(1, 3, function(i) fixed[i] = 1 end) end, "read-only")
     check.raises(function() cl.parallel_for(1, 3, 0, print) end, "step")
     check.raises(function() cl.parallel_for(1, math.maxinteger, print) end, "too long")

@@ -18,7 +18,9 @@ local function check_page(page)
 end
 
 describe("the examples in the manual", function()
-  for _, page in ipairs { "docs/algorithms.md", "docs/numerics.md", "docs/files.md", "docs/kernels.md" } do
+  for _, page in ipairs {
+    "docs/algorithms.md", "docs/numerics.md", "docs/files.md", "docs/kernels.md",
+  } do
     it("are true in " .. page, function() check_page(page) end)
   end
 end)

@@ -119,13 +119,19 @@ describe("an order of one's own", function()
     local weights = cl.array { 0.5, 0.1, 0.3 }
     check.same(cl.sort({ 1, 2, 3 }, function(i, j) return weights[i] < weights[j] end), { 2, 3, 1 })
     local nearer = cl.define("nearer", { "a", "b" }, "return fabs(a) < fabs(b);", "bool")
-    check.together { { cl.array({ -3, 1, 2 }, "float32"):sort(nearer), { 1, 2, -3 }, dtype = "float32" } }
+    check.together {
+      { cl.array({ -3, 1, 2 }, "float32"):sort(nearer), { 1, 2, -3 }, dtype = "float32" },
+    }
   end)
 
   it("loses no element to a function that is no order", function()
     local x = cl.arange(20000) * 7919 % 20000
     local sorted, result = pcall(x.sort, x, function(a, b) return (a * 31 + b * 17) % 5 < 2 end)
-    if sorted then check.same(result:sort(), cl.arange(20000)) else check.mentions(result, "contradicts") end
+    if sorted then
+      check.same(result:sort(), cl.arange(20000))
+    else
+      check.mentions(result, "contradicts")
+    end
     check.raises(function() x:sort(function(a, b) return a - b end) end, "one boolean")
   end)
 end)

@@ -3,7 +3,9 @@ local check = require "spec.support.check"
 
 describe("cl.expr", function()
   local x, y = cl.array({ -2, 0.5, 3, 4 }, "float32"), cl.array({ 1, 2, 0, -1 }, "float32")
-  local function value(text) return cl.expr(text, { x = x, y = y, k = 3, list = { 4, 3, 2, 1 } }) end
+  local function value(text)
+    return cl.expr(text, { x = x, y = y, k = 3, list = { 4, 3, 2, 1 } })
+  end
 
   it("has Lua's grammar, with elementwise comparisons and logic", function()
     check.together {
@@ -51,7 +53,8 @@ describe("cl.expr", function()
   end)
 
   it("has limits on nesting and length", function()
-    check.raises(function() value(("("):rep(101) .. "x" .. (")"):rep(101)) end, "more than 100 deep")
+    local nested = ("("):rep(101) .. "x" .. (")"):rep(101)
+    check.raises(function() value(nested) end, "more than 100 deep")
     check.raises(function() value(("x+"):rep(8192) .. "x") end, "longer than 16384 bytes")
     assert.equal(8000, value(("1+"):rep(7999) .. "1"))
   end)
@@ -66,7 +69,8 @@ describe("cl.elementwise", function()
       return z
     end
     check.same(run("float32", 3, 0.5), { 0.5, 1.5, 2.5 })
-    assert.equal(0, check.spent(function() assert.equal(5001, run("float32", 5000, 2.0)[-1]) end).builds)
+    local spent = check.spent(function() assert.equal(5001, run("float32", 5000, 2.0)[-1]) end)
+    assert.equal(0, spent.builds)
     check.same(run("int32", 2, 7), { 7, 8 })
   end)
 
@@ -108,7 +112,8 @@ describe("cl.elementwise", function()
     check.raises(function() copy { z = z, x = z, w = 1 } end, "don't use 'w'")
     check.raises(function() copy { z = z:broadcast_to(4), x = z } end, "read-only")
     check.raises(function() cl.elementwise "z[0] = 1" { z = z } end, "give the size")
-    check.raises(function() cl.elementwise "z[i] = 1;\nz[i] = nothing;" { z = z } end, "elementwise:2:", "nothing")
+    local broken = cl.elementwise "z[i] = 1;\nz[i] = nothing;"
+    check.raises(function() broken { z = z } end, "elementwise:2:", "nothing")
     copy { z = cl.zeros(0), x = cl.zeros(0) }
   end)
 end)
@@ -120,7 +125,9 @@ describe("cl.define", function()
     local x = cl.linspace(-3, 3, 40, "float32"):reshape { 2, 20 }
     local totals = softplus(2 * x):sum(2)
     assert.equal(1, check.kernels(totals))
-    check.together { { totals, cl.log1p(cl.exp(2 * x)):sum(2), dtype = "float32", tolerance = 1e-5 } }
+    check.together {
+      { totals, cl.log1p(cl.exp(2 * x)):sum(2), dtype = "float32", tolerance = 1e-5 },
+    }
   end)
 
   it("computes in the types that C gives its text", function()

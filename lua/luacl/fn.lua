@@ -77,7 +77,9 @@ local function apply(f, steps, ...)
   local arguments, array = table.pack(...), nil
   for n = 1, arguments.n do
     local argument = arguments[n]
-    if type(argument) == "table" and rawget(argument, 1) ~= nil then arguments[n] = cl.array(argument) end
+    if type(argument) == "table" and rawget(argument, 1) ~= nil then
+      arguments[n] = cl.array(argument)
+    end
     array = array or cl.is_array(arguments[n]) and arguments[n]
   end
   if not array then return f(...) end
@@ -88,7 +90,8 @@ local function apply(f, steps, ...)
   arguments[0] = f
   local request = { name = "fn", float = native.default_float(array), counts_steps = steps ~= nil }
   local translation, found = translate(arguments, request, "call " .. arguments.n)
-  return native.call(translation:compiled(), table.unpack(add_inputs({}, translation, found, steps)))
+  local inputs = add_inputs({}, translation, found, steps)
+  return native.call(translation:compiled(), table.unpack(inputs))
 end
 
 function fn.fn(f, options, ...)
@@ -196,7 +199,9 @@ local function lazy_results(body, ranges, request, steps)
     local counter = cl.arange(range.count) * range.step + range.first
     inputs[n], elements[n] = n < #ranges and counter:expand_dims(2) or counter, "int64"
   end
-  request = { name = request.name, float = request.float, counts_steps = steps ~= nil, elements = elements }
+  request = {
+    name = request.name, float = request.float, counts_steps = steps ~= nil, elements = elements,
+  }
   local translation, found = translate({ [0] = body }, request, "lazy " .. #ranges)
   add_inputs(inputs, translation, found, steps)
   return { native.call(translation:compiled(), table.unpack(inputs)) }
@@ -214,7 +219,7 @@ local function reduce_results(results, options)
   for n, result in ipairs(results) do
     local operation, identity = nth(options.reduce, n), nth(options.identity, n)
     if identity == nil and not named_reductions[operation] then
-      raise(("parallel_for: result %d needs an identity, or else add, mul, min, max, any or all"):format(n))
+      raise "parallel_for: reduce needs an identity, unless it is add, mul, min, max, any or all"
     end
     results[n] = identity == nil and named_reductions[operation](result, { keepdims = true })
       or result:reduce(operation, identity, { keepdims = true })

@@ -42,7 +42,8 @@ local function compare(name, compiled, by_hand, plain, parts)
   local columns = { ("%-18s%10.3f"):format(name, milliseconds(compiled)) }
   for n = 1, 2 do
     local other = cl.zeros_like(result):eval()
-    local time = programs[n] and milliseconds(function() by_hand(programs[n], other) return other end)
+    local time = programs[n]
+      and milliseconds(function() by_hand(programs[n], other) return other end)
     assert(n == 2 or not time or cl.allclose(other, result, { atol = 1e-2 }), name .. " differs")
     columns[n + 1] = time and ("%10.3f"):format(time) or ("%10s"):format "-"
   end
@@ -61,11 +62,12 @@ local function escape(cr, ci)
 end
 
 local function mandelbrot(side)
-  local across, down = cl.eval(cl.linspace(-2, 1, side, "float32"), cl.linspace(-1.5, 1.5, side, "float32"))
+  local across = cl.linspace(-2, 1, side, "float32"):eval()
+  local down = cl.linspace(-1.5, 1.5, side, "float32"):eval()
   local compiled, columns, rows = cl.fn(escape), across:totable(), down:totable()
   compare(("mandelbrot %d"):format(side),
     function() return compiled(across, down:expand_dims(2)) end,
-    function(program, steps) program.mandelbrot({ global = { side, side } }, across, down, steps) end,
+    function(program, out) program.mandelbrot({ global = { side, side } }, across, down, out) end,
     function()
       for i = 1, side, side // 128 do
         for j = 1, side, side // 128 do escape(columns[j], rows[i]) end
@@ -89,8 +91,8 @@ end
 local function uniform(count) return cl.random.uniform(count, "float32"):eval() end
 
 local function nbody(count)
-  local x, y, z, pull = uniform(count), uniform(count), uniform(count), cl.empty({ count, 3 }, "float32")
-  local row = {}
+  local x, y, z = uniform(count), uniform(count), uniform(count)
+  local pull, row = cl.empty({ count, 3 }, "float32"), {}
   local plain = attraction(x:totable(), y:totable(), z:totable(), { row, row, row, row })
   compare(("nbody %d"):format(count),
     function() cl.parallel_for(1, count, attraction(x, y, z, pull)) return pull end,

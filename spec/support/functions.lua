@@ -22,16 +22,17 @@ local leaves = {
 local forms = {
   integer = { "I + I", "I - I", "I * I", "I // (I | 1)", "I % (I | 1)", "I // 4", "I % 8", "I % -3",
     "I & I", "I | I", "I ~ I", "~I", "-I", "I << I % 70", "I >> I % 70 - 3", "I >> 5", "3 << I",
-    "math.abs(I)", "math.fmod(I, I | 1)", "math.max(I, I)", "B and I or I", "math.tointeger(N) or I",
+    "math.abs(I)", "math.fmod(I, I | 1)", "math.max(I, I)", "B and I or I",
+    "math.tointeger(N) or I",
     "math.floor(tame(N))", "math.ceil(tame(N))", "table_[I % 5 + 1]", "table_[-(I % 5) - 1]",
     "(math.modf(tame(N)))", "math.floor(tame(N)) + 0.0 | 0" },
   number = { "N + N", "N - N", "N * N", "N / N", "-N", "N ^ 2", "N // nonzero(N)", "N % nonzero(N)",
     "N + 1", "N * 2.5", "I", "I", "math.abs(N)", "math.sqrt(N)", "math.min(N, N)",
     "math.max(N, N, N)", "math.fmod(N, nonzero(N))", "B and N or N", "maybe or N", "O or N",
     "math.min(order(N, N))" },
-  boolean = { "N < N", "N <= N", "N > 1", "N >= 2.0", "N == N", "N ~= 0", "I < N", "N <= I", "I == N",
-    "I > I", "not B", "B and B", "B or B", "B == B", "maybe == nil", "not maybe", "O == N",
-    "math.ult(I, I)" },
+  boolean = { "N < N", "N <= N", "N > 1", "N >= 2.0", "N == N", "N ~= 0", "I < N", "N <= I",
+    "I == N", "I > I", "not B", "B and B", "B or B", "B == B", "maybe == nil", "not maybe",
+    "O == N", "math.ult(I, I)" },
   optional = { "B and N or nil", "math.tointeger(N)", "maybe", "nil" },
 }
 local kinds = { I = "integer", N = "number", B = "boolean", O = "optional" }

@@ -19,14 +19,13 @@ static void time_cycles(void) {
 #endif
 }
 
-/* The time that the budget has left, and a little more, so that it is out when the kernel stops. */
-static int64_t ticks_left(const Plan *plan) {
+uint32_t lcx_ticks_left(const lcl_context *context) {
     static pthread_once_t timed = PTHREAD_ONCE_INIT;
-    const Device *device = &plan->context->device;
+    const Device *device = &context->device;
     bool counts_cycles = !device->is_gpu && !device->is_simulated;
     if (counts_cycles) pthread_once(&timed, time_cycles);
     double ticks = 1.02 * lcx_budget_seconds_left() * (counts_cycles ? cycles_per_second : 1e9);
-    return (int64_t)fmin(fmax(ticks * 0x1p-20, 0) + 4, INT32_MAX);
+    return (uint32_t)fmin(fmax(ticks * 0x1p-20, 0) + 4, INT32_MAX);
 }
 
 static bool is_timed(const Routine *routine) {
@@ -112,7 +111,7 @@ static Value emit_call(Plan *plan, const Routine *routine, const Arguments *argu
         call.inputs[call.input_count++] = serial_parameter(plan, routine);
     }
     if (is_timed(routine))
-        call.inputs[call.input_count++] = lcx_index_parameter(plan, ROLE_TICKS, ticks_left(plan));
+        call.inputs[call.input_count++] = lcx_index_parameter(plan, ROLE_TICKS, 0);
     for (int n = 0; n < arguments->count; n++) lcx_emit(plan, arguments->at[n]);
     return lcx_emit(plan, call);
 }

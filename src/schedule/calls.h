@@ -18,6 +18,10 @@ Value lcx_emit_merge(Plan *plan, const Routine *routine, const Value *values, Va
 /* Result `number` of a call or merge of `routine`. */
 Value lcx_emit_result(Plan *plan, const Routine *routine, Value call, int number);
 
+/* The argument for ROLE_TICKS: the time that the budget has left, and a little more, so that it is
+ * out when the kernel stops. */
+uint32_t lcx_ticks_left(const lcl_context *context);
+
 /* Makes the kernel fail where a fold's status holds a failure of its operator. */
 void lcx_emit_report(Plan *plan, const Routine *routine, Value status);
 

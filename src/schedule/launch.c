@@ -1,6 +1,7 @@
 /* One launch: finding its memory, and putting it in order with other lanes. */
 #include "base/budget.h"
 #include "runtime/watch.h"
+#include "schedule/calls.h"
 #include "schedule/run.h"
 
 #include <stdlib.h>
@@ -61,6 +62,8 @@ static lcl_status bind_arguments(Run *run, Bindings *bindings) {
     Plan *plan = run->plan;
     for (int n = 0; n < plan->argument_count; n++) {
         Argument *argument = &plan->arguments[n];
+        if (n < plan->step.parameter_count && plan->sources[n].role == ROLE_TICKS)
+            argument->as.bits = lcx_ticks_left(plan->context); /* now that the kernel is built */
         if (argument->bytes) continue;
         if (n >= plan->step.parameter_count) {
             TRY(bind_whole(bindings, argument, argument->as.storage, true));

@@ -2,7 +2,6 @@
 -- Kernels of your own.
 
 ---@alias luacl.Values table<string, luacl.Operand>
----@alias luacl.LoopRange integer[]
 ---@alias luacl.LoopFold "add"|"mul"|"min"|"max"|"any"|"all"|function
 ---@alias luacl.Statements fun(values: luacl.Values, options?: { size: integer? })
 ---@alias luacl.Kernel fun(range: luacl.KernelRange, ...: luacl.Operand)
@@ -49,8 +48,8 @@ function cl.fn(f, options) end
 ---@param body function
 ---@param options? luacl.LoopOptions
 ---@return any ...
----@overload fun(first: integer, last: number, step: integer, body: function, options?: luacl.LoopOptions): ...
----@overload fun(rows: luacl.LoopRange, columns: luacl.LoopRange, body: function, options?: luacl.LoopOptions): ...
+---@overload fun(first: integer, last: number, step: integer, body: function, options?: table): ...
+---@overload fun(rows: integer[], columns: integer[], body: function, options?: table): ...
 function cl.parallel_for(first, last, body, options) end
 
 ---Adds to an element, atomically in the body of a parallel loop.

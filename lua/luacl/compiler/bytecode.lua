@@ -124,7 +124,8 @@ end
 ---@param f function A Lua function.
 ---@return luacl.Prototype
 function bytecode.read(f)
-  local prototype = setmetatable({ dump = string.dump(f), at = HEADER_BYTES + 1 }, Reader):prototype()
+  local reader = setmetatable({ dump = string.dump(f), at = HEADER_BYTES + 1 }, Reader)
+  local prototype = reader:prototype()
   prototype.source = debug.getinfo(f, "S").short_src
   return prototype
 end

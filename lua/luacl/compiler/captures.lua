@@ -1,5 +1,5 @@
--- The values that a function takes from outside: arguments, upvalues, and fields of those. Each is a
--- slot, which says where to find it and what kind it was. A translation serves again while every
+-- The values that a function takes from outside: arguments, upvalues, and fields of those. Each is
+-- a slot, which says where to find it and what kind it was. A translation serves again while every
 -- slot has the same kind, so numbers and arrays may change without a new kernel.
 local cl = require "luacl"
 
@@ -57,7 +57,8 @@ end
 ---@param arguments table The function at 0, and then its arguments.
 ---@return luacl.Captures
 function Captures.new(arguments)
-  return setmetatable({ slots = {}, root = { number = 0, value = arguments, children = {} } }, Captures)
+  local root = { number = 0, value = arguments, children = {} }
+  return setmetatable({ slots = {}, root = root }, Captures)
 end
 
 ---The slot of a table's field, or of a function's upvalue.

@@ -64,7 +64,9 @@ function Frame:meet(target, registers)
   for register, value in pairs(known) do
     local joined = values.join(value, registers[register])
     known[register] = joined and values.at(self.unit, self.place .. register, joined)
-    if target <= self.pc and not (joined and values.alike(joined, value)) then self.widened = true end
+    if target <= self.pc and not (joined and values.alike(joined, value)) then
+      self.widened = true
+    end
   end
 end
 
@@ -101,7 +103,8 @@ function Frame:call(callee, arguments)
   if not slot or type(slot.value) ~= "function" then
     self.unit:refuse("attempt to call %s", values.describe(callee))
   end
-  local results = (type(slot.kind) == "string" and Frame.run or library.call)(self.unit, slot, arguments)
+  local is_lua = type(slot.kind) == "string"
+  local results = (is_lua and Frame.run or library.call)(self.unit, slot, arguments)
   if not results then self.registers = nil end
   return results
 end
@@ -127,7 +130,9 @@ function Frame:pass(arguments)
     if prototype.targets[self.pc] then self:arrive() end
     if self.registers then
       unit.where, unit.work = prototype.source .. ":" .. op.line, unit.work + 1
-      if unit.work > MAX_WORK then unit:refuse "the function is too large, with all that it calls" end
+      if unit.work > MAX_WORK then
+        unit:refuse "the function is too large, with all that it calls"
+      end
       local refusal = unit.attempt(instructions[op.name], self, op, unit)
       if refusal then first_refusal, self.registers = first_refusal or refusal, nil end
     end
@@ -144,7 +149,8 @@ function Frame:write_jumps()
       end
     end
     text = ("%sgoto at_%s%d;"):format(text, self.place, jump.target)
-    jump.line.text = jump.condition == true and text or ("if (%s) { %s }"):format(jump.condition, text)
+    jump.line.text = jump.condition == true and text
+      or ("if (%s) { %s }"):format(jump.condition, text)
   end
 end
 
@@ -157,7 +163,7 @@ function Frame:write_returns()
     local kind = self.returns[1].results[n] or none
     for _, exit in ipairs(self.returns) do
       kind = values.join(kind, exit.results[n] or none)
-        or unit:refuse "returning either of two arrays, tables, functions or strings isn't supported"
+        or unit:refuse "returning either of two arrays, tables or functions isn't supported"
     end
     results[n] = values.at(unit, unit:fresh() .. "_0", kind)
     for _, exit in ipairs(self.returns) do
@@ -172,8 +178,8 @@ function Frame:write_returns()
 end
 
 function Frame:settle(arguments)
-  local lines, refusal = self.unit.lines, nil
-  local before = #lines
+  local lines, before = self.unit.lines, #self.unit.lines
+  local refusal
   repeat
     for n = #lines, before + 1, -1 do lines[n] = nil end
     refusal = self:pass(arguments)

@@ -111,7 +111,9 @@ function indexing.get(unit, value, key)
   if not value.array then unit:refuse("attempt to index %s", values.describe(value)) end
   if key.text then return array_field(unit, value, key.text) end
   local array, offset = value.array, locate(unit, value, key)
-  if axes_left(value) > 1 then return { array = array, depth = value.depth + 1, offset = offset } end
+  if axes_left(value) > 1 then
+    return { array = array, depth = value.depth + 1, offset = offset }
+  end
   return indexing.from_element(unit, array.dtype, ("%s[%s]"):format(array.name, offset))
 end
 

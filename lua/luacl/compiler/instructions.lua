@@ -78,7 +78,9 @@ end
 -- Indexing
 
 local function reads(name, holder, key)
-  gives(name, function(frame, op, unit) return indexing.get(unit, holder(frame, op), key(frame, op)) end)
+  gives(name, function(frame, op, unit)
+    return indexing.get(unit, holder(frame, op), key(frame, op))
+  end)
 end
 
 reads("GETTABUP", function(frame, op) return frame:upvalue(op.b) end, constant_c)
@@ -123,7 +125,8 @@ local function compares(name, symbol, right, swapped)
   instructions[name] = function(frame, op, unit)
     local a, b = frame:get(op.a), right(frame, op)
     if swapped then a, b = b, a end
-    local holds = symbol ~= "==" and numbers.compare(unit, symbol, a, b) or numbers.equal(unit, a, b)
+    local holds = symbol ~= "==" and numbers.compare(unit, symbol, a, b)
+      or numbers.equal(unit, a, b)
     if not op.k then holds = values.negate(holds) end
     frame:jump(frame:take_next().target, holds)
   end
@@ -158,7 +161,8 @@ function instructions.TESTSET(frame, op) test(frame, op, op.b) end
 function instructions.FORPREP(frame, op, unit)
   local counter = frame.counters[op.a .. " " .. op.target] or loops.counter(unit)
   frame.counters[op.a .. " " .. op.target] = counter
-  local skips = loops.start(unit, counter, frame:get(op.a), frame:get(op.a + 1), frame:get(op.a + 2))
+  local skips =
+    loops.start(unit, counter, frame:get(op.a), frame:get(op.a + 1), frame:get(op.a + 2))
   frame:forget_from(op.a + 3)
   frame:jump(op.target, skips)
   unit:emit("").opens = counter

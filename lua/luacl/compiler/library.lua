@@ -48,9 +48,13 @@ function maths.log(unit, x, base)
   return numbers.apply(unit, base and "lua_log" or "log", x, base)
 end
 
-function maths.deg(unit, x) return numbers.arithmetic(unit, "*", x, values.constant(180 / math.pi)) end
+function maths.deg(unit, x)
+  return numbers.arithmetic(unit, "*", x, values.constant(180 / math.pi))
+end
 
-function maths.rad(unit, x) return numbers.arithmetic(unit, "*", x, values.constant(math.pi / 180)) end
+function maths.rad(unit, x)
+  return numbers.arithmetic(unit, "*", x, values.constant(math.pi / 180))
+end
 
 function maths.pow(unit, x, y) return numbers.arithmetic(unit, "^", x, y) end
 
@@ -93,7 +97,9 @@ function maths.type(unit, x)
   return values.constant(x.tags == values.INTEGER and "integer" or "float")
 end
 
-local needs_two = { fmod = true, pow = true, ult = true, atan2 = true, hypot = true, copysign = true }
+local needs_two = {
+  fmod = true, pow = true, ult = true, atan2 = true, hypot = true, copysign = true,
+}
 
 local function of_numbers(name, translate)
   return function(unit, ...)
@@ -118,7 +124,8 @@ end
 for name in ([[acos acosh asin asinh atan atan2 atanh cbrt copysign cos cosh erf erfc exp exp2 expm1
   gamma hypot lgamma log log10 log1p log2 rsqrt sin sinh sqrt tan tanh]]):gmatch "%w+" do
   known[identity(cl[name])] = of_numbers(name, function(unit, x, y)
-    return numbers.apply(unit, name == "gamma" and "tgamma" or name, x, needs_two[name] and y or nil)
+    local in_c = name == "gamma" and "tgamma" or name
+    return numbers.apply(unit, in_c, x, needs_two[name] and y or nil)
   end)
 end
 
@@ -128,14 +135,18 @@ known[identity(cl.atomic_add)] = function(unit, array, index, amount)
 end
 
 local function message_of(unit, message, otherwise)
-  if message and not message.text then unit:refuse "only a constant string is supported as a message" end
+  if message and not message.text then
+    unit:refuse "only a constant string is supported as a message"
+  end
   return (message and message.text or otherwise):gsub("%%", "%%%%")
 end
 
 known[assert] = function(unit, value, message)
   local falsy = values.NIL | values.FALSE
   local fails = values.test(value or values.constant(nil), falsy)
-  if fails then unit:fail_if(fails == true and "1" or fails, (message_of(unit, message, "assertion failed!"))) end
+  if fails then
+    unit:fail_if(fails == true and "1" or fails, (message_of(unit, message, "assertion failed!")))
+  end
   return fails == true and value or values.narrow(value, ~falsy), message
 end
 

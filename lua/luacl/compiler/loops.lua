@@ -4,7 +4,8 @@ local numbers = require "luacl.compiler.numbers"
 local values = require "luacl.compiler.values"
 
 ---@class luacl.Counter
----@field place? string
+---@field place? string For a for loop.
+---@field range? integer For one of parallel_for.
 ---@field fast string The C for its value where a check has been left out.
 ---@field step? luacl.Value
 ---@field index? luacl.Value
@@ -39,8 +40,8 @@ end
 
 local function start_integers(unit, counter, first, limit)
   counter.index = values.keep(unit, values.integer(first.integer), counter.place .. "0")
-  counter.limit =
-    values.keep(unit, values.integer(integer_limit(unit, counter, limit).integer), counter.place .. "1")
+  local clipped = integer_limit(unit, counter, limit)
+  counter.limit = values.keep(unit, values.integer(clipped.integer), counter.place .. "1")
   counter.index.counter, counter.index.shift = counter, 0
   local index, last, step = counter.index.integer, counter.limit.integer, counter.step.integer
   unit:emit("n%s0 = %s > 0 ? ((u64)%s - %s) / %s : ((u64)%s - %s) / -(u64)%s;",
@@ -49,7 +50,8 @@ local function start_integers(unit, counter, first, limit)
   if limit.tags == values.INTEGER then return skips end
   local is_past = ordered(unit, counter, "<", limit, counter.index) -- even if it was clipped
   local is_nan = values.negate(numbers.equal(unit, limit, limit))
-  return values.either(values.either(skips, is_past), values.both(ascends(unit, counter.step), is_nan))
+  is_past = values.either(is_past, values.both(ascends(unit, counter.step), is_nan))
+  return values.either(skips, is_past)
 end
 
 local function start_floats(unit, counter, first, limit)
@@ -111,8 +113,9 @@ local function guard(counter, body)
   local terms, seen = { ("%s > %d && %s < %d"):format(low, -NARROW, high, NARROW) }, {}
   for _, line in ipairs(body) do
     local check = line.check
-    local term = check and check.counter == counter and ("%s > %d && %s <= %s_length%d - %d"):format(
-      low, -check.offset, high, check.array.name, check.axis, check.offset)
+    local term = check and check.counter == counter
+      and ("%s > %d && %s <= %s_length%d - %d"):format(
+        low, -check.offset, high, check.array.name, check.axis, check.offset)
     if term and not seen[term] then terms[#terms + 1], seen[term] = term, true end
   end
   return table.concat(terms, " && ")
@@ -146,7 +149,9 @@ function loops.add_fast_versions(lines)
     result[#result + 1] = line
     if line.opens then innermost, first, has_fast_step = line.opens, #result, false end
     has_fast_step = has_fast_step or innermost ~= nil and line.counts == innermost
-    if has_fast_step and line.closes == innermost then append_fast_version(result, first, innermost) end
+    if has_fast_step and line.closes == innermost then
+      append_fast_version(result, first, innermost)
+    end
   end
   return result
 end

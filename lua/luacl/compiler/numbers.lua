@@ -110,7 +110,9 @@ end
 function numbers.negative(unit, value)
   return numbers.by_type(unit, numbers.check(unit, value, "do arithmetic on"),
     function(x) return of_integers(unit, "-", values.constant(0), x) end,
-    function(x) return values.float("(-" .. values.real(unit, x, x.precision) .. ")", x.precision) end)
+    function(x)
+      return values.float("(-" .. values.real(unit, x, x.precision) .. ")", x.precision)
+    end)
 end
 
 local bitwise_formats = {

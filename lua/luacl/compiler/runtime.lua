@@ -2,7 +2,7 @@
 return [[
 #define lua_wrap(a, operator, b) ((i64)((u64)(a) operator (u64)(b)))
 
-/* Sets `at` to the position that `index` names, which counts from 1, or from the end if negative. */
+/* Sets `at` to the position that `index` names, counting from 1, or from the end if negative. */
 #define lua_locate(at, index, length, failure) \
     if ((u64)(at = lua_wrap(index, -, 1)) >= (u64)length && \
         (u64)(at = lua_wrap(index, +, length)) >= (u64)length) FAIL(failure, index)

@@ -12,7 +12,9 @@ local values = require "luacl.compiler.values"
 ---@field name string What messages start with.
 ---@field float "float32"|"float64" The default float.
 ---@field elements? string[] The types of the first arguments, which the caller passes itself.
----@field ranges? integer Instead, how many counters a loop has. The caller passes each one's first value and step.
+---@field ranges? integer Or a loop's counters. The caller passes each one's start and step.
+---@field has_steps? boolean Not every step is 1.
+---@field may_write? boolean
 ---@field keeps_results? boolean A loop stores its results in arrays, which the caller passes last.
 ---@field result? string A type for the first result, if it can hold it.
 ---@field counts_steps? boolean The caller passes the limit, after those others.
@@ -25,6 +27,8 @@ local values = require "luacl.compiler.values"
 ---@field inputs luacl.Slot[] The slots that the kernel takes.
 ---@field checks luacl.Check[] Those that follow a loop's own counters.
 ---@field counters luacl.Counter[]
+---@field leading table[] The parameters before those of `inputs`.
+---@field trailing table[] Those after.
 ---@field functions table<boolean, userdata>
 local Translation = {}
 Translation.__index = Translation
@@ -104,7 +108,8 @@ end
 local function join_lines(self, without_checks)
   local texts = {}
   for _, line in ipairs(self.unit.lines) do
-    local text = without_checks and line.check and line.check.counter.range and line.fast or line.text
+    local is_checked = without_checks and line.check and line.check.counter.range
+    local text = is_checked and line.fast or line.text
     if text ~= "" then texts[#texts + 1] = text end
   end
   return table.concat(texts, "\n")

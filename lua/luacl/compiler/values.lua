@@ -23,7 +23,8 @@
 local values = {}
 
 local NIL <const>, FALSE <const>, TRUE <const>, INTEGER <const>, FLOAT <const> = 1, 2, 4, 8, 16
-values.NIL, values.FALSE, values.TRUE, values.INTEGER, values.FLOAT = NIL, FALSE, TRUE, INTEGER, FLOAT
+values.NIL, values.FALSE, values.TRUE = NIL, FALSE, TRUE
+values.INTEGER, values.FLOAT = INTEGER, FLOAT
 values.BOOLEAN, values.NUMBER = FALSE | TRUE, INTEGER | FLOAT
 
 local ranks = { weak = 1, f32 = 2, f64 = 3 }
@@ -33,7 +34,9 @@ values.declared = { t = "int", w = "i32", i = "i64", o = "i64", n = "u64", s = "
 
 function values.integer(text) return { tags = INTEGER, integer = text } end
 
-function values.float(text, precision) return { tags = FLOAT, real = text, precision = precision } end
+function values.float(text, precision)
+  return { tags = FLOAT, real = text, precision = precision }
+end
 
 ---@param condition string|boolean
 function values.boolean(condition)
@@ -52,7 +55,8 @@ local function float_literal(number, c_type)
   local bits = string.unpack("i8", string.pack("d", number))
   local exponent, suffix = bits >> 52 & 0x7ff, c_type == "f32" and "f" or ""
   local whole = math.tointeger(math.abs(number))
-  local text = exponent == 0x7ff and ("(%s)%s"):format(c_type, number ~= number and "NAN" or "INFINITY")
+  local special = exponent == 0x7ff and (number ~= number and "NAN" or "INFINITY")
+  local text = special and ("(%s)%s"):format(c_type, special)
     or whole and ("%d.0%s"):format(whole, suffix)
     or ("0x%d.%013xp%d%s"):format(
       math.min(exponent, 1), bits & (1 << 52) - 1, math.max(exponent, 1) - 1023, suffix)
@@ -174,7 +178,9 @@ function values.at(unit, place, kind)
   return value
 end
 
-local function set(variable, text) return variable == text and "" or variable .. " = " .. text .. "; " end
+local function set(variable, text)
+  return variable == text and "" or variable .. " = " .. text .. "; "
+end
 
 ---The C that puts `value` in the variables of `destination`, which can hold it.
 function values.move(unit, destination, value)
@@ -216,7 +222,8 @@ function values.describe(value)
   if value.text then return "a string" end
   if value.slot then return "a " .. type(value.slot.value) end
   if value.shape then return "a table" end
-  return value.tags == NIL and "nil" or value.tags & values.NUMBER ~= 0 and "a number" or "a boolean"
+  if value.tags == NIL then return "nil" end
+  return value.tags & values.NUMBER ~= 0 and "a number" or "a boolean"
 end
 
 return values
