@@ -158,6 +158,12 @@ describe("reading CSV", function()
     gives({ { "a", "float64" }, { "b", "float64" } }, "a,b\n")
   end)
 
+  it("keeps rows that only start as comments do", function()
+    local colours = { { "column1", "text", "#f00", "#0f0" }, { "column2", "int64", 1, 2 } }
+    gives(colours, "# by me, today\n#f00,1\n#0f0,2\n", { header = false })
+    assert.same({ "#", "x" }, select(2, read "#,x\n1,2\n"))
+  end)
+
   it("doesn't guess where a file can be read in two ways", function()
     local years = "name,2020\nx,1\ny,2\n"
     refuses(years, nil, "line 1", "`header`")

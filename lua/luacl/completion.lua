@@ -3,12 +3,14 @@ local cl = require "luacl"
 
 local completion = {}
 
+local SOME_ARRAY = {}
+
 ---The fields and methods of a value, by name.
 ---@param value any
 ---@return table
 local function members(value)
   local found = {}
-  if cl.is_array(value) then
+  if rawequal(value, SOME_ARRAY) or cl.is_array(value) then
     for _, entry in ipairs(require "luacl.catalog".entries) do
       if entry.owner == "methods" then found[entry.name] = cl[entry.name] end
       if entry.owner == "a" then found[entry.name] = entry.name == "T" and value or true end
@@ -51,7 +53,7 @@ function completion.complete(globals, line)
   if line:gsub("\\.", ""):gsub("([\"']).-%1", ""):find "[\"']" then return nil end
   local path, start = line:match "[%w_.:]*$":gsub("^.*%.%.", ""):match "^(.-)([%w_]*)$"
   -- The value of a call or an index is most often an array.
-  if path:find "^[.:]" then globals, path = { array = cl.zeros(0) }, "array" .. path end
+  if path:find "^[.:]" then globals, path = { array = SOME_ARRAY }, "array" .. path end
   local matches = find_matches(globals, path, start)
   if #matches == 0 then return "" end
   local first, last, shared = matches[1], matches[#matches], #start

@@ -23,6 +23,11 @@ static void drop_skipped(Grid *grid, const lcl_read_csv_options *options) {
 
 static bool is_comment(const Row *row) { return row->cells[0] == '#'; }
 
+/* A comment that can't be data, as #1 or #N/A can. */
+static bool is_note(const Row *row, char separator) {
+    return is_comment(row) && row->cells[1] == (separator == ' ' ? '\0' : ' ');
+}
+
 /* The count of cells, less the empty ones at the end. */
 static int filled_width(const Row *row) {
     int width = 0;
@@ -167,10 +172,9 @@ static Reading read_row(const Survey *survey, const Row *row) {
 
 /* Without the # that NumPy and gnuplot put before a header. */
 static Row uncommented(const Survey *survey, Row row) {
-    if (survey->separator == ' ' && strcmp(row.cells, "#") == 0 && row.count > survey->width)
-        return (Row){row.cells + 2, row.count - 1, row.line};
-    if (strncmp(row.cells, "# ", 2) == 0) row.cells += 2;
-    return row;
+    int own_cell = survey->separator == ' ';
+    if (!is_note(&row, survey->separator) || (own_cell && row.count <= survey->width)) return row;
+    return (Row){row.cells + 2, row.count - own_cell, row.line};
 }
 
 static lcl_status refuse_width(const Row *row, int width) {
@@ -185,9 +189,9 @@ static lcl_status refuse_width(const Row *row, int width) {
 static lcl_status check_headless(const Survey *survey, int first) {
     const Row *row = &survey->grid->rows[first];
     for (const Row *above = row - 1; above >= survey->grid->rows; above--) {
-        if (is_comment(above)) continue;
-        if (!fits(above, survey->width)) return refuse_width(above, survey->width);
-        row = above;
+        if (!fits(above, survey->width) && !is_comment(above))
+            return refuse_width(above, survey->width);
+        if (fits(above, survey->width) && !is_note(above, survey->separator)) row = above;
     }
     if (read_row(survey, row).labels == 0 && (*row->cells || survey->width == 1)) return LCL_OK;
     return lcx_fail(LCL_FILE_ERROR,
@@ -203,8 +207,9 @@ static lcl_status find_header(const Survey *survey, int *header) {
         Row row = uncommented(survey, rows[n]);
         if (!fits(&row, survey->width)) continue;
         Reading reading = read_row(survey, &row);
-        if (reading.words == 0 && reading.values > 0 && !is_comment(&rows[n])) break;
-        bool is_apart = *header >= 0 && (is_comment(&rows[*header]) ||
+        if (reading.words == 0 && reading.values > 0 && !is_note(&rows[n], survey->separator))
+            break;
+        bool is_apart = *header >= 0 && (is_note(&rows[*header], survey->separator) ||
                                          (reading.values == 0 && row.line > rows[n - 1].line + 1));
         if (reading.words == 0 || reading.labels < most + !is_apart) continue;
         *header = n;
@@ -244,10 +249,10 @@ static lcl_status place_header(Survey *survey, int *header) {
 
 /* The rows of data */
 
-/* Above a table with no header, any comment is dropped. Within a table, one that fits is data. */
-static lcl_status keep_data(Grid *grid, int header, CsvLayout *layout) {
+/* Above a table with no header, notes are dropped. Within a table, a comment that fits is data. */
+static lcl_status keep_data(Grid *grid, int header, char separator, CsvLayout *layout) {
     Row *row = grid->rows + header + 1, *end = grid->rows + grid->count;
-    while (header < 0 && row < end && strncmp(row->cells, "#N/A", 4) != 0 && is_comment(row)) row++;
+    while (header < 0 && row < end && is_note(row, separator)) row++;
     Row *kept = row;
     for (layout->rows = row; row < end; row++) {
         if (fits(row, layout->width)) *kept++ = *row;
@@ -281,7 +286,8 @@ lcl_status lcx_csv_find_layout(Grid *grid, char separator, const lcl_read_csv_op
         layout->header = uncommented(&survey, grid->rows[header]);
         if (!fits(&layout->header, layout->width)) layout->width = filled_width(&layout->header);
     }
-    TRY(keep_data(grid, header, layout));
-    layout->decimal = options->decimal ? options->decimal : guess_decimal(layout, separator);
+    TRY(keep_data(grid, header, separator, layout));
+    layout->decimal = options->decimal;
+    if (!layout->decimal) layout->decimal = guess_decimal(layout, separator);
     return LCL_OK;
 }

@@ -28,7 +28,7 @@ static char *write_text(const Writer *writer, char *out, const char *text) {
     bool guards = !writer->options.verbatim && lcx_csv_is_formula(text);
     if (length && !guards && !strpbrk(text, "\",;|# \t\r\n") &&
         !strchr(text, writer->options.separator))
-        return (char *)memcpy(out, text, length) + length;
+        return stpcpy(out, text);
     char *end = out + guards + csv_write(out + guards, room_for(text), text, length);
     if (guards) {
         out[0] = '"';

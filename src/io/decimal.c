@@ -19,8 +19,9 @@ static const long double powers_of_ten[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1
                                             1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
 
 static long double scaled(long double value, int exponent) {
-    if (abs(exponent) >= COUNT_OF(powers_of_ten)) return value * powl(10, exponent);
-    return exponent < 0 ? value / powers_of_ten[-exponent] : value * powers_of_ten[exponent];
+    unsigned size = (unsigned)abs(exponent);
+    if (size >= COUNT_OF(powers_of_ten)) return value * powl(10, exponent);
+    return exponent < 0 ? value / powers_of_ten[size] : value * powers_of_ten[size];
 }
 
 /* All that are exact in a double. */

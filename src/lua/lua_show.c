@@ -51,10 +51,11 @@ static int read_arrays(const Call *call, int index, lcl_series *series) {
     return count;
 }
 
-/* The table on the top of the stack is {y} or {x, y}, with options. */
+/* The value on the top of the stack is {y} or {x, y}, with options; or it is just y. */
 static void read_series(const Call *call, lcl_series *series) {
     lua_State *L = call->L;
     int index = lua_gettop(L);
+    if ((series->y = lcx_test_array(call, index))) return;
     if (!lua_istable(L, index) || lua_rawlen(L, index) > 2)
         lcx_raise_type(call, index, "each series", "{y} or {x, y}, with any options");
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
