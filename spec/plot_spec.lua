@@ -56,6 +56,10 @@ describe("plots", function()
     check.at_most(select(2, output:gsub("\n", "")), 12)
   end)
 
+  it("give ticks the digits that tell them apart", function()
+    check.mentions(svg({ 1.7e9, 1.7e9 + 2 }, { 1000.001, 1000.003 }, {}), "1700000001", "1000.002")
+  end)
+
   it("draw labels as they are", function()
     local text = [[`echo ran` @x $1 "q" 'r' \n a_b^c 50% <b> é]]
     local picture = svg({ { { 1, 2 }, label = text } },
@@ -79,10 +83,11 @@ describe("plots", function()
       { line, dots, bars })
   end)
 
-  it("reduce a long series on the device, and lose no spike or outlier", function()
+  it("reduce a series that outgrows the device, and lose no spike or outlier", function()
     local line, falling, cloud = sent [[
-      local y = cl.sin(cl.arange(1e6) / 1000):eval()
-      y[123457], y[765433] = 9, -7
+      cl.use(cl.context { memory_limit = "6M" })
+      local n = cl.arange(1, 1000001)
+      local y = cl.where(n:eq(123457), 9, cl.where(n:eq(765433), -7, cl.sin(n / 1000)))
       local x, before = cl.linspace(0, 1, 1e6), cl.stats().downloaded
       cl.plot({ { y }, { -x, y }, { x, y, style = "points" } }, { width = 100, height = 32 })
       assert(cl.stats().downloaded - before < 400000)]]

@@ -135,6 +135,21 @@ static void put_settings(const Script *script) {
     put_axis(script, &plot->y, 'y');
 }
 
+/* Gives the ticks of an axis the digits to differ, as those of timestamps need. */
+static void put_format(const Script *script, const Points *points, int coordinate) {
+    const lcl_plot_axis *axis = coordinate ? &script->plot->y : &script->plot->x;
+    double least = INFINITY, greatest = -INFINITY;
+    for (const Points *series = points; series < points + script->plot->count; series++)
+        for (int64_t n = 0; n < series->count; n++) {
+            least = fmin(least, series->at[n][coordinate]);
+            greatest = fmax(greatest, series->at[n][coordinate]);
+        }
+    if (has_range(axis)) least = axis->range[0], greatest = axis->range[1];
+    double digits = 3 + ceil(log10(fmax(fabs(least), fabs(greatest)) / (greatest - least)));
+    if (digits > 6 && digits <= 17)
+        fprintf(script->file, "set format %c '%%.%dg'\n", "xy"[coordinate], (int)digits);
+}
+
 /* Each bin is a box: its middle, its sides, its bottom and its top. */
 static int64_t put_boxes(const Script *script, const Points *points) {
     double bottom = script->plot->y.logarithmic ? 0.5 : 0;
@@ -177,6 +192,8 @@ static const char *style_of(const Script *script, const lcl_series *series, bool
 static lcl_status put_plot(const Script *script, const Points *points) {
     const lcl_plot *plot = script->plot;
     put_settings(script);
+    put_format(script, points, 0);
+    put_format(script, points, 1);
     for (int n = 0; n < plot->count; n++) {
         const lcl_series *series = &plot->series[n];
         fprintf(script->file, "%s '-' with %s linecolor '#%s' title ", n ? "," : "plot",

@@ -9,12 +9,13 @@
 #define MOST_DRAWN 20000 /* points that are given to gnuplot as they are */
 #define DEFAULT_BINS 50
 #define COLUMNS_PER_PIXEL 2
+#define LONGEST_PART (1 << 25)
 
 enum { X, Y };
 
 static lcl_status allocate_points(Points *points, int64_t count) {
     points->count = count;
-    points->at = lcx_allocate((size_t)count * sizeof *points->at);
+    points->at = lcx_allocate_zeroed((size_t)count * sizeof *points->at);
     return points->at ? LCL_OK : lcx_failure();
 }
 
@@ -109,53 +110,72 @@ static lcl_status rasterise(const lcl_plot *plot, const lcl_array *across, const
     return LCL_OK;
 }
 
-/* Gives the position where each column of the picture starts, but for the empty ones, and then the
- * size. What lies beyond each side is one more column. `starts` has room for columns + 3. */
-static lcl_status find_columns(const lcl_plot *plot, const lcl_array *ascending, int64_t columns,
-                               int64_t *starts, int64_t *count) {
-    Scale x = make_scale(&plot->x, ascending);
-    TRY(measure(&plot->x, &x));
-    lcl_dtype dtype = context_widest_float(ascending->context);
-    int64_t edges = columns + 1;
+/* A line through ascending x, cut into narrow columns. What lies beyond each side is one more. */
+typedef struct {
+    Scale across;
+    int64_t columns;
+    int64_t *starts; /* room for columns + 3 */
+    Points *points;
+} Outline;
+
+/* Finds where each column starts, but for the empty ones, and puts the size after those. */
+static lcl_status find_columns(const Outline *outline, const lcl_array *x, int64_t *count) {
+    lcl_dtype dtype = context_widest_float(x->context);
+    int64_t edges = outline->columns + 1, *starts = outline->starts;
     for (int64_t n = 0; n < edges; n++)
-        lcl_value_store(real_value(value_at(&x, n, columns)), dtype,
+        lcl_value_store(real_value(value_at(&outline->across, n, outline->columns)), dtype,
                         (char *)starts + (size_t)n * lcl_dtype_size(dtype));
-    lcl_array *values = lcl_from_data(ascending->context, starts, dtype, 1, &edges);
-    TRY(lcl_read(lcl_searchsorted(ascending, values, false, 0), starts + 1,
+    lcl_array *values = lcl_from_data(x->context, starts, dtype, 1, &edges);
+    TRY(lcl_read(lcl_searchsorted(x, values, false, 0), starts + 1,
                  (size_t)edges * sizeof *starts));
-    starts[edges + 1] = lcl_size(ascending);
+    starts[edges + 1] = lcl_size(x);
     starts[0] = *count = 0;
     for (int64_t n = 1; n <= edges + 1; n++)
         if (starts[n] > starts[*count]) starts[++*count] = starts[n];
     return LCL_OK;
 }
 
-/* In a narrow column a line shows only where it enters, its extremes, and where it leaves. */
-static lcl_status outline_columns(const lcl_array *x, const lcl_array *y, int64_t *starts,
-                                  int64_t count, Points *points) {
+/* In a column the line shows only where it enters, its extremes, and where it leaves. */
+static lcl_status add_columns(const Outline *outline, const lcl_array *x, const lcl_array *y) {
+    int64_t count = 0, *starts = outline->starts;
+    Points *points = outline->points;
+    TRY(x ? find_columns(outline, x, &count) : lcx_failure());
     lcl_array *firsts = lcl_from_data(x->context, starts, LCL_INT64, 1, &count);
     for (int64_t n = 0; n < count; n++) starts[n] = starts[n + 1] - 1;
     lcl_array *lasts = lcl_from_data(x->context, starts, LCL_INT64, 1, &count);
     const lcl_array *heights[] = {
         lcl_take(y, firsts, 0, 0), lcl_reduce_segments(y, firsts, LCL_FMIN, 0),
         lcl_reduce_segments(y, firsts, LCL_FMAX, 0), lcl_take(y, lasts, 0, 0)};
-    TRY(allocate_points(points, 4 * count));
     for (int n = 0; n < 4; n++) {
-        TRY(download(lcl_take(x, n < 3 ? firsts : lasts, 0, 0), points->at + n, X, 4));
-        TRY(download(heights[n], points->at + n, Y, 4));
+        TRY(download(lcl_take(x, n < 3 ? firsts : lasts, 0, 0), points->at + points->count + n, X,
+                     4));
+        TRY(download(heights[n], points->at + points->count + n, Y, 4));
     }
+    points->count += 4 * count;
     return LCL_OK;
 }
 
-static lcl_status outline(const lcl_plot *plot, const lcl_array *ascending, const lcl_array *y,
-                          Points *points) {
-    int64_t columns = (int64_t)plot->width * COLUMNS_PER_PIXEL, count = 0;
-    int64_t *starts = ascending ? lcx_allocate((size_t)(columns + 3) * sizeof *starts) : NULL;
-    if (!starts) return lcx_failure();
-    lcl_status status = find_columns(plot, ascending, columns, starts, &count);
-    if (status == LCL_OK)
-        status = outline_columns(ascending, make_scale(&plot->y, y).values, starts, count, points);
-    free(starts);
+/* It goes part by part, so the line may be larger than the device. Neighbours share one column. */
+static lcl_status trace(const lcl_plot *plot, const lcl_array *x, const lcl_array *y,
+                        Points *points) {
+    Outline outline = {make_scale(&plot->x, x), (int64_t)plot->width * COLUMNS_PER_PIXEL, NULL,
+                       points};
+    TRY(measure(&plot->x, &outline.across));
+    if (!x || !y) return lcx_failure();
+    int64_t size = lcl_size(x),
+            part = clamped((int64_t)(lcl_stats(x->context).memory_limit / 64), 1024, LONGEST_PART);
+    TRY(allocate_points(points, 4 * (outline.columns + 2 + size / part)));
+    points->count = 0;
+    outline.starts = lcx_allocate((size_t)(outline.columns + 3) * sizeof(int64_t));
+    lcl_status status = outline.starts ? LCL_OK : lcx_failure();
+    for (int64_t start = 0; start < size && status == LCL_OK; start += part) {
+        lcl_scope scope = lcl_scope_begin();
+        int64_t end = smaller(start + part, size);
+        status = add_columns(&outline, lcl_copy(lcl_slice(x, 0, start, end, 1)),
+                             make_scale(&plot->y, lcl_slice(y, 0, start, end, 1)).values);
+        lcl_scope_end(scope);
+    }
+    free(outline.starts);
     return status;
 }
 
@@ -165,14 +185,14 @@ static lcl_status reduce(const lcl_plot *plot, const lcl_series *series, Points 
         x = lcl_arange(y->context, integer_value(plot->origin),
                        integer_value(plot->origin + lcl_size(y)), integer_value(1), LCL_INT64);
     if (series->style == LCL_POINTS) return rasterise(plot, x, y, points);
-    if (!series->x) return outline(plot, x, y, points);
+    if (!series->x) return trace(plot, x, y, points);
     lcl_value is_sorted;
     TRY(lcl_item(lcl_is_sorted(x, 0, false), &is_sorted));
-    if (is_sorted.as.integer) return outline(plot, x, y, points);
+    if (is_sorted.as.integer) return trace(plot, x, y, points);
     x = lcl_flip(x, 0);
     y = lcl_flip(y, 0);
     TRY(lcl_item(lcl_is_sorted(x, 0, false), &is_sorted));
-    return is_sorted.as.integer ? outline(plot, x, y, points) : rasterise(plot, x, y, points);
+    return is_sorted.as.integer ? trace(plot, x, y, points) : rasterise(plot, x, y, points);
 }
 
 static lcl_status find_points(const lcl_plot *plot, const lcl_series *series, Points *points) {
