@@ -141,6 +141,7 @@ describe("a Fourier transform", function()
     check.raises(function() complex(m, m):rfft() end, "rfft", "complex128", "use fft")
     check.raises(function() m:fft { norm = "unit" } end, "ortho")
     check.raises(function() cl.fftfreq(4, 0) end, "fftfreq", "0 apart")
+    check.raises(function() cl.ones { 1e7, 1e7 }:fft() end, "out of memory")
   end)
 end)
 
@@ -208,6 +209,7 @@ describe("matmul", function()
     check.raises(function() cl.ones { 2, 3 }:matmul(cl.ones(2)) end, "matmul", "(2, 3) and (2)")
     check.raises(function() cl.ones { 2, 3, 3 }:matmul(cl.ones { 4, 3, 3 }) end, "(4, 3, 3)")
     check.raises(function() cl.ones(2):matmul(2) end, "matmul", "no axes")
+    check.raises(function() cl.ones { 1e7, 1e7 }:matmul(cl.ones { 1e7, 1e7 }) end, "out of memory")
   end)
 end)
 
@@ -295,6 +297,7 @@ describe("resize", function()
     check.together {
       { image:resize { 1, 3 }, { { { 20, 128 }, { 70, 128 }, { 120, 128 } } }, dtype = "uint8" },
       { cl.resize({ 0, 4, inf }, 6), { 0, 1, 3, inf, inf, inf } },
+      { cl.resize({ math.maxinteger - 1, 3 }, 2), { math.maxinteger - 1, 3 } },
       { cl.resize({ 1.0, 3.0, 8.0, 0.0 }, 2), { 2, 4 } },
     }
   end)

@@ -79,6 +79,10 @@ static lcl_array *transform_axis(Transform transform, const lcl_array *array, in
 
 /* Lines that are too many for the device go in two halves. There are at least two. */
 static lcl_array *by_halves(Transform transform, const lcl_array *array, int axis) {
+    int64_t lines = lcl_size(array) / array->layout.shape[axis];
+    if (!has_room_for(array->context, transform_output_dtype(&transform),
+                      lines * transform_output_length(&transform)))
+        return NULL;
     int other = 0;
     while (other == axis || array->layout.shape[other] == 1) other++;
     const lcl_array *halves[2];

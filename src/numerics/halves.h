@@ -10,6 +10,14 @@ static inline int64_t largest_operand(const lcl_context *context, lcl_dtype dtyp
     return smaller(INT32_MAX / 4, lcx_largest_shard(context) / 6 / (int64_t)lcl_dtype_size(dtype));
 }
 
+/* Whether `count` results could be kept anywhere. Ask before the work, which may be long. */
+static inline bool has_room_for(lcl_context *context, lcl_dtype dtype, int64_t count) {
+    lcl_array *room = lcx_allocate_array(context, dtype, &(Layout){1, 0, {count}, {1}});
+    bool found = room != NULL;
+    lcl_release(room);
+    return found;
+}
+
 /* A view of half 0 or 1 of an axis. A long one is cut between the kernels' tiles. */
 static inline lcl_array *half_of(const lcl_array *array, int axis, int half) {
     int64_t length = array->layout.shape[axis], middle = length / 2;

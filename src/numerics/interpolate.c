@@ -1,6 +1,8 @@
 /* Linear interpolation, as lazy gathers. The static functions are called within a scope. */
 #include "algorithm/lines.h"
 
+#include <string.h>
+
 /* Precise types stay so; the rest become the default float, as NumPy's become float64. */
 static lcl_dtype widened(const lcl_array *array) {
     return lcx_common_dtype(array->context, array->node->dtype, array->context->default_float);
@@ -92,6 +94,8 @@ static bool can_resize(const Layout *old, int count, const int64_t *lengths) {
 
 static lcl_array *resize(const lcl_array *array, int count, const int64_t *lengths) {
     lcl_dtype dtype = array->node->dtype;
+    if (count == 0 || memcmp(lengths, array->layout.shape, count * sizeof *lengths) == 0)
+        return lcl_copy(array);
     lcl_array *resized = lcl_astype(array, lcx_common_dtype(array->context, dtype, LCL_FLOAT32));
     for (int axis = count - 1; resized && axis >= 0; axis--)
         if (lengths[axis] != array->layout.shape[axis])

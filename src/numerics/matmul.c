@@ -53,6 +53,8 @@ static lcl_array *by_slabs(const lcl_array *a, const lcl_array *b, int64_t slabs
 /* Cuts a product that is too large across its batch, or else across its longest side. */
 static lcl_array *by_halves(const lcl_array *a, const lcl_array *b) {
     Sizes sizes = sizes_of(a, b);
+    if (!has_room_for(a->context, a->node->dtype, sizes.batch * sizes.rows * sizes.columns))
+        return NULL;
     bool by_depth = sizes.batch == 1 && sizes.depth > larger(sizes.rows, sizes.columns);
     int axis = sizes.batch > 1 ? 0 : sizes.rows >= sizes.columns ? 1 : 2;
     const lcl_array *halves[2];
