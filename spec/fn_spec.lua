@@ -1,5 +1,6 @@
 local cl = require "luacl"
 local check = require "spec.support.check"
+local shapes = require "spec.support.shapes"
 
 local function mapped(f, list, ...)
   local results = {}
@@ -251,6 +252,17 @@ describe("cl.parallel_for", function()
     check.raises(function() fill(4, 256) end, "256 doesn't fit in uint8")
     fill(4, 1e9)
     check.same(whole, { 0, 0, 255, 255, 255, 255, 0, 0 })
+  end)
+
+  shapes.oclgrind("keeps to its arrays, in both versions of a loop", function()
+    local weights, sums, counts = cl.array { 1, 2, 3 }, cl.zeros(70, "int64"), cl.zeros(2, "int32")
+    for last = 2, 3 do
+      cl.parallel_for(1, #sums, function(i)
+        for j = 1, last do sums[i] = sums[i] + (j < 3 and weights[j + 1] or i) end
+        cl.atomic_add(counts, i % 2 + 1, 1)
+      end)
+    end
+    assert.same({ 11, 80, 70 }, { sums[1], sums[70], counts[2] })
   end)
 
   it("refuses what it can't do", function()

@@ -24,6 +24,7 @@ describe("cl.expr", function()
   it("has the algorithms, and fuses with them", function()
     assert.equal(5.5, value "sum(x)")
     check.same(value "cumsum(x - mean(x), { reverse = true })", { 0, 3.375, 4.25, 2.625 })
+    check.same(value "x:reshape { 2, -1 }.T:tile(2)[1]", { -2, 3, -2, 3 })
     assert.equal(1, check.kernels(value "x * y + k":sum(1)))
   end)
 

@@ -4,7 +4,7 @@ local Translation = require "luacl.compiler.translation"
 local cl = require "luacl"
 local native = require "luacl.native"
 
-local fn = {}
+local fn, raise = {}, _ENV.raise
 
 local MAX_TRANSLATIONS <const> = 256
 

@@ -114,7 +114,8 @@ lcl_array *lcl_reduce_segments_with(const lcl_array *values, const lcl_array *st
                                     int origin) {
     lcl_scope scope = lcl_scope_begin();
     Folder folder = {.operation = NO_OPERATION, .combine = combine};
-    if (identity && (values = lcx_meet_initial(values, identity, "reduce_segments")))
-        folder.identity = identity->scalar;
+    if (identity && !(values = lcx_meet_initial(values, identity, "reduce_segments")))
+        return lcl_scope_return(scope, NULL);
+    if (identity) folder.identity = identity->scalar;
     return lcl_scope_return(scope, reduce_segments(values, starts, folder, identity, origin));
 }

@@ -13,19 +13,19 @@ typedef struct {
 
 static lcl_status take_arguments(Call *call, const lcl_array *const *arguments, int count) {
     const char *name = call->definition->name;
-    int wanted = call->definition->parameter_count;
-    if (count != wanted)
-        return lcx_fail(LCL_INVALID, "%s: takes %d argument%s, not %d", name, wanted,
-                        wanted == 1 ? "" : "s", count);
-    for (int n = 0; n < count; n++) {
-        if (!(call->arguments[n] = arguments[n])) return lcx_failure();
-        lcl_context *context = arguments[n]->context;
-        if (context && call->context && context != call->context)
-            return lcx_fail(LCL_INVALID, "%s: the arrays are in different contexts", name);
+    int wanted = call->definition->parameter_count, taken = 0;
+    for (; count == wanted && taken < count; taken++) {
+        if (!(call->arguments[taken] = arguments[taken])) return lcx_failure();
+        lcl_context *context = arguments[taken]->context;
+        if (context && call->context && context != call->context) break;
         if (context) call->context = context;
     }
-    return call->context ? LCL_OK
-                         : lcx_fail(LCL_INVALID, "%s: needs an array, not only scalars", name);
+    if (count != wanted)
+        lcx_refuse("%s: takes %d argument%s, not %d", name, wanted, wanted == 1 ? "" : "s", count);
+    else if (taken < count) lcx_refuse("%s: the arrays are in different contexts", name);
+    else if (!call->context) lcx_refuse("%s: needs an array, not only scalars", name);
+    else return LCL_OK;
+    return LCL_INVALID;
 }
 
 /* Makes the table one that a kernel can point to. A pending call's table is in row-major order,
@@ -152,9 +152,7 @@ lcl_status lcl_call(const lcl_function *function, const lcl_array *const *argume
                     lcl_array **results) {
     results[0] = NULL;
     if (!function) return lcx_failure();
-    Call call;
-    call.definition = &function->definition;
-    call.context = NULL;
+    Call call = {&function->definition};
     int result_count = call.definition->result_count;
     if (call.definition->is_loop)
         return lcx_fail(LCL_INVALID, "%s: a loop runs with lcl_loop", call.definition->name);
@@ -169,6 +167,7 @@ lcl_status lcl_call(const lcl_function *function, const lcl_array *const *argume
 static lcl_status list_operands(const Call *call, Operand *operands) {
     for (int n = 0; n < call->definition->parameter_count; n++) {
         const lcl_array *argument = call->arguments[n];
+        if (!argument) return lcx_failure();
         lcl_dtype dtype = call->definition->parameters[n].dtype;
         *operands = (Operand){argument->node, argument->layout, .dtype = dtype, argument->node};
         if (argument->node) *++operands = (Operand){.layout = call->axes[n]};
@@ -200,9 +199,7 @@ static lcl_status run_loop(Call *call, const Routine *routine, const lcl_array *
 lcl_status lcl_loop(lcl_context *context, const lcl_function *function, int64_t rows,
                     int64_t columns, const lcl_array *const *arguments, int count) {
     if (!context || !function) return lcx_failure();
-    Call call;
-    call.definition = &function->definition;
-    call.context = context;
+    Call call = {&function->definition, context};
     if (!call.definition->is_loop)
         return lcx_fail(LCL_INVALID, "%s: is not a loop", call.definition->name);
     TRY(take_arguments(&call, arguments, count));

@@ -49,7 +49,7 @@ extern const char *const lcx_option_names[OPTION_COUNT];
 
 #define MAX_CALL_VALUES 4
 
-/* A call: values, then perhaps a string or a table of options. */
+/* A call: values, then perhaps a string, a table of options or a list of numbers. */
 typedef struct {
     lcl_context *context;
     Token name;
@@ -57,6 +57,8 @@ typedef struct {
     const lcl_array *values[MAX_CALL_VALUES];
     int count;
     Token string;
+    lcl_value list[LCL_MAX_AXES];
+    int list_count;
     unsigned given; /* a bit for each option */
     lcl_value options[OPTION_COUNT];
 } ExprCall;

@@ -8,6 +8,7 @@ const char *const lcx_option_names[OPTION_COUNT] = {"axis",      "keepdims", "dd
                                                     "exclusive", "reverse",  "descending"};
 
 #define WITH(OPTION) (1u << OPTION_##OPTION)
+#define TAKES_LIST WITH(COUNT)
 
 const lcl_array *lcx_expr_array(lcl_context *context, const lcl_array *value) {
     if (!value || value->node) return value;
@@ -173,6 +174,50 @@ static lcl_array *expand_dims(const Use *use) {
                : NULL;
 }
 
+enum { RESHAPE, BROADCAST_TO, TILE };
+
+static lcl_array *take_shape(const Use *use) {
+    static lcl_array *(*const functions[])(const lcl_array *, int, const int64_t *) = {
+        lcl_reshape, lcl_broadcast_to, lcl_tile};
+    int64_t shape[LCL_MAX_AXES];
+    for (int n = 0; n < use->call->list_count; n++)
+        if (!read_integer(use->call->list[n], "a length", &shape[n])) return NULL;
+    return functions[use->variant](use->array, use->call->list_count, shape);
+}
+
+#define TRANSFORM_VARIANT(name, inverse, real, all_axes) TRANSFORM_##name,
+enum { LCL_TRANSFORMS(TRANSFORM_VARIANT) };
+#define TRANSFORM_FUNCTION(name, inverse, real, all_axes) lcl_##name,
+
+static lcl_array *transform(const Use *use) {
+    static lcl_array *(*const functions[])(const lcl_array *, const lcl_fft_options *) = {
+        LCL_TRANSFORMS(TRANSFORM_FUNCTION)};
+    return functions[use->variant](use->array,
+                                   &(lcl_fft_options){use->axis != LCL_NO_AXIS, {use->axis}});
+}
+
+static lcl_array *combine_sets(const Use *use) {
+    return lcl_combine_sets(use->array, use->second, use->variant, false);
+}
+
+static lcl_array *interp(const Use *use) {
+    return lcl_interp(use->array, use->second, use->call->values[2], NULL, NULL);
+}
+
+static lcl_array *is_sorted(const Use *use) {
+    return lcl_is_sorted(use->array, axis_or_last(use), is_set(use, OPTION_DESCENDING));
+}
+
+static lcl_array *take_along(const Use *use) {
+    return lcl_take_along_axis(use->array, use->second, use->axis, 1);
+}
+
+static lcl_array *convolve(const Use *use) { return lcl_convolve(use->array, use->second, NULL); }
+static lcl_array *isclose(const Use *use) {
+    return lcl_isclose(use->array, use->second, 1e-5, 1e-8);
+}
+static lcl_array *merge(const Use *use) { return lcl_merge(use->array, use->second); }
+static lcl_array *rep(const Use *use) { return lcl_repeat(use->array, use->second, use->axis); }
 static lcl_array *diff(const Use *use) { return lcl_diff(use->array, axis_or_last(use)); }
 static lcl_array *flip(const Use *use) { return lcl_flip(use->array, use->axis); }
 static lcl_array *squeeze(const Use *use) { return lcl_squeeze(use->array, use->axis); }
@@ -203,25 +248,44 @@ typedef struct {
 #define SCAN_ROW(name, OPERATION) \
     {#name, scan, 1, WITH(AXIS) | WITH(EXCLUSIVE) | WITH(REVERSE), SCAN_##name},
 
-static const Row rows[] = {{"median", reduce, 1, REDUCING, REDUCE_median},
-                           {"quantile", quantile, 2, REDUCING},
-                           {"sort", sort, 1, WITH(AXIS) | WITH(DESCENDING), false},
-                           {"argsort", sort, 1, WITH(AXIS) | WITH(DESCENDING), true},
-                           {"roll", roll, 2, WITH(AXIS)},
-                           {"astype", astype, 1},
-                           {"expand_dims", expand_dims, 2},
-                           {"diff", diff, 1, WITH(AXIS)},
-                           {"flip", flip, 1, WITH(AXIS)},
-                           {"squeeze", squeeze, 1, WITH(AXIS)},
-                           {"flatten", flatten, 1},
-                           {"transpose", transpose, 1},
-                           {"unique", unique, 1},
-                           {"nonzero", nonzero, 1},
-                           {"dot", dot, 2},
-                           {"isin", isin, 2},
-                           {"take", take, 2, WITH(AXIS)},
-                           {"searchsorted", search, 2},
-                           LCL_REDUCTIONS(REDUCTION_ROW) LCL_SCANS(SCAN_ROW)};
+#define TRANSFORM_ROW(name, inverse, real, all_axes) \
+    {#name, transform, 1, WITH(AXIS), TRANSFORM_##name},
+
+static const Row rows[] = {
+    {"median", reduce, 1, REDUCING, REDUCE_median},
+    {"quantile", quantile, 2, REDUCING},
+    {"sort", sort, 1, WITH(AXIS) | WITH(DESCENDING), false},
+    {"argsort", sort, 1, WITH(AXIS) | WITH(DESCENDING), true},
+    {"roll", roll, 2, WITH(AXIS)},
+    {"astype", astype, 1},
+    {"expand_dims", expand_dims, 2},
+    {"diff", diff, 1, WITH(AXIS)},
+    {"flip", flip, 1, WITH(AXIS)},
+    {"squeeze", squeeze, 1, WITH(AXIS)},
+    {"flatten", flatten, 1},
+    {"transpose", transpose, 1},
+    {"unique", unique, 1},
+    {"nonzero", nonzero, 1},
+    {"dot", dot, 2},
+    {"isin", isin, 2},
+    {"take", take, 2, WITH(AXIS)},
+    {"searchsorted", search, 2},
+    {"reshape", take_shape, 1, TAKES_LIST, RESHAPE},
+    {"broadcast_to", take_shape, 1, TAKES_LIST, BROADCAST_TO},
+    {"tile", take_shape, 1, TAKES_LIST, TILE},
+    {"union", combine_sets, 2, 0, LCL_UNION},
+    {"intersect", combine_sets, 2, 0, LCL_INTERSECTION},
+    {"setdiff", combine_sets, 2, 0, LCL_DIFFERENCE},
+    {"setxor", combine_sets, 2, 0, LCL_SYMMETRIC_DIFFERENCE},
+    {"interp", interp, 3},
+    {"is_sorted", is_sorted, 1, WITH(AXIS) | WITH(DESCENDING)},
+    {"take_along_axis", take_along, 2, WITH(AXIS)},
+    {"convolve", convolve, 2},
+    {"isclose", isclose, 2},
+    {"merge", merge, 2},
+    LCL_TRANSFORMS(TRANSFORM_ROW) LCL_REDUCTIONS(REDUCTION_ROW)
+        LCL_SCANS(SCAN_ROW){"rep", rep, 2, WITH(AXIS)},
+};
 
 static const Row *find_row(Token name) {
     for (int n = 0; n < COUNT_OF(rows); n++)
@@ -246,6 +310,8 @@ static bool takes(const ExprCall *call, const char *name, int values, unsigned o
         return lcx_refuse("%s has no option %s", name, lcx_option_names[__builtin_ctz(unknown)]);
     if (call->string.length && strcmp(name, "astype") != 0)
         return lcx_refuse("%s takes no string", name);
+    if ((call->list_count > 0) != ((options & TAKES_LIST) != 0))
+        return lcx_refuse("%s takes %s list of numbers", name, call->list_count ? "no" : "a");
     return call->count == values || lcx_refuse("%s takes %d argument%s, not %d", name, values,
                                                values == 1 ? "" : "s", call->count);
 }
@@ -255,12 +321,15 @@ static lcl_array *call_row(ExprCall *call, const Row *row) {
         const lcl_array *axis = call->values[--call->count];
         if (axis->node)
             return lcx_refuse("%s: the axis can't be an array%s", row->name,
-                              row->variant == REDUCE_min || row->variant == REDUCE_max
+                              strcmp(row->name, "min") == 0 || strcmp(row->name, "max") == 0
                                   ? "; minimum and maximum compare two"
                                   : "");
         call->options[OPTION_AXIS] = axis->scalar;
         call->given |= WITH(AXIS);
     }
+    if (row->options & TAKES_LIST && call->count == 2 && !call->list_count &&
+        !call->values[1]->node)
+        call->list[call->list_count++] = call->values[--call->count]->scalar;
     if (!takes(call, row->name, row->values, row->options)) return NULL;
     const lcl_array *array = lcx_expr_array(call->context, call->values[0]);
     int64_t axis = LCL_NO_AXIS;

@@ -143,9 +143,21 @@ static bool parse_option(Parser *parser, ExprCall *call) {
     return true;
 }
 
-static bool parse_options(Parser *parser, ExprCall *call) {
+static bool parse_entry(Parser *parser, ExprCall *call) {
+    Token first = parser->token;
+    lcl_array *value = parse_value(parser);
+    if (!value) return false;
+    if (value->node || call->list_count == LCL_MAX_AXES)
+        return REFUSE(parser, first, "a list has up to %d numbers", LCL_MAX_AXES);
+    call->list[call->list_count++] = value->scalar;
+    return true;
+}
+
+static bool parse_table(Parser *parser, ExprCall *call) {
     while (!lcx_token_is(parser->token, "}")) {
-        if (!parse_option(parser, call)) return false;
+        bool is_named =
+            lcx_token_is(lcx_next_token(parser->token.start + parser->token.length), "=");
+        if (!(is_named ? parse_option : parse_entry)(parser, call)) return false;
         if (!take(parser, ",")) break;
     }
     return expect(parser, "'}'");
@@ -157,8 +169,7 @@ static bool parse_arguments(Parser *parser, ExprCall *call) {
         return unexpected(parser, "'('");
     if (!bare && take(parser, ")")) return true;
     do {
-        if (take(parser, "{"))
-            return parse_options(parser, call) && (bare || expect(parser, "')'"));
+        if (take(parser, "{")) return parse_table(parser, call) && (bare || expect(parser, "')'"));
         if (parser->token.kind == TOKEN_STRING) {
             call->string = advance(parser);
             return bare || expect(parser, "')'");

@@ -136,20 +136,18 @@ static lcl_status separate(Statements *all, int n) {
     return LCL_OK;
 }
 
-static lcl_status take_values(Statements *all, const char *text, const char *preamble,
+static lcl_status find_usages(Statements *all, const char *text, const char *preamble,
                               const lcl_named *values) {
     for (int n = 0; n < all->count; n++) {
         const char *name = values[n].name;
-        if (!name || !(all->arguments[n] = values[n].value)) return lcx_failure();
         if (strcmp(name, "i") == 0) return lcx_fail(LCL_INVALID, NAME ": the name i is the index");
         all->parameters[n] = (lcl_parameter){name};
         all->usages[n] = find_usage(text, name);
         if (!all->usages[n].used && !(preamble && has_word(preamble, name)))
             return lcx_fail(LCL_INVALID, NAME ": the statements don't use '%s'", name);
         if (!all->usages[n].used) all->usages[n] = (Usage){true, true, false, true};
-        if (values[n].value->node) all->context = values[n].value->context;
     }
-    return all->context ? LCL_OK : lcx_fail(LCL_INVALID, NAME ": needs an array");
+    return LCL_OK;
 }
 
 static lcl_status run(const Statements *all, const char *text, const char *preamble, int64_t size) {
@@ -184,7 +182,12 @@ lcl_status lcl_elementwise(const char *statements, const char *preamble, const l
     if (count < 0 || count > LCL_MAX_PARAMETERS)
         return lcx_fail(LCL_INVALID, NAME ": takes at most %d values", LCL_MAX_PARAMETERS);
     Statements all = {count};
-    TRY(take_values(&all, statements, preamble, values));
+    for (int n = 0; n < count; n++) {
+        if (!values[n].name || !(all.arguments[n] = values[n].value)) return lcx_failure();
+        if (values[n].value->node) all.context = values[n].value->context;
+    }
+    if (!all.context) return lcx_fail(LCL_INVALID, NAME ": needs an array");
+    TRY(find_usages(&all, statements, preamble, values));
     lcl_scope scope = lcl_scope_begin();
     lcl_status status = fit(&all, types, &size);
     if (status == LCL_OK) status = run(&all, statements, preamble, size);

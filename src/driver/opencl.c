@@ -2,6 +2,7 @@
 #include "driver/opencl.h"
 
 #include "base/error.h"
+#include "driver/build_log.h"
 #include "driver/signals.h"
 
 #include <stdio.h>
@@ -114,12 +115,17 @@ static void discard(Kernel *kernel) {
 }
 
 static void report_build_log(Queue *queue, cl_program program) {
-    size_t bytes = 0;
+    size_t bytes = 0, source_bytes = 0;
     clGetProgramBuildInfo(program, queue->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
-    char *log = lcx_allocate_zeroed(bytes + 1);
+    clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &source_bytes);
+    char *log = lcx_allocate_zeroed(bytes + source_bytes + 2);
     if (!log) return;
+    char *source = log + bytes + 1;
+    clGetProgramInfo(program, CL_PROGRAM_SOURCE, source_bytes, source, NULL);
     clGetProgramBuildInfo(program, queue->device, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
-    lcx_fail(LCL_DEVICE_ERROR, "a kernel failed to build:\n%s", log);
+    char *located = lcx_follow_line_marks(log, source);
+    if (located) lcx_fail(LCL_DEVICE_ERROR, "a kernel failed to build:\n%s", located);
+    free(located);
     free(log);
 }
 

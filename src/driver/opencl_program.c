@@ -49,19 +49,17 @@ static lcl_status create_kernels(const Queue *queue, Program *program) {
     cl_uint count = 0;
     clCreateKernelsInProgram(program->program, 0, NULL, &count);
     if (count == 0) return lcx_fail(LCL_INVALID, "the source defines no kernel");
+    if (!(program->kernels = lcx_allocate_zeroed(count * sizeof(ProgramKernel))))
+        return lcx_failure();
     cl_kernel *kernels = lcx_allocate(count * sizeof(cl_kernel));
-    program->kernels = kernels ? lcx_allocate_zeroed(count * sizeof(ProgramKernel)) : NULL;
-    lcl_status status =
-        program->kernels
-            ? lcx_opencl_check(clCreateKernelsInProgram(program->program, count, kernels, NULL),
-                               "make a kernel")
-            : LCL_OUT_OF_MEMORY;
-    for (cl_uint n = 0; n < count && status == LCL_OK; n++)
+    if (!kernels) return lcx_failure();
+    cl_int code = clCreateKernelsInProgram(program->program, count, kernels, NULL);
+    for (cl_uint n = 0; n < count && code == CL_SUCCESS; n++)
         program->kernels[program->kernel_count++].kernel = kernels[n];
     free(kernels);
     for (int n = 0; n < program->kernel_count; n++)
         TRY(describe_kernel(queue, &program->kernels[n]));
-    return status;
+    return lcx_opencl_check(code, "make a kernel");
 }
 
 lcl_status lcx_program_build(Queue *queue, const char *source, Program *program) {

@@ -79,7 +79,6 @@ local function decode(word, pc)
   local name, bx = names[(word & 0x7f) + 1], word >> 15
   local targets = {
     JMP = pc + 1 + (word >> 7) - 0xffffff,
-    FORLOOP = pc + 1 - bx,
     FORPREP = pc + 2 + bx,
     LFALSESKIP = pc + 2,
   }

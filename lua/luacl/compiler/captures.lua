@@ -48,6 +48,7 @@ local function kind_of(value)
   return kind == "userdata" and is_array(value) and value.dtype .. " " .. value.ndim or kind
 end
 
+---@return any
 local function fetch(holder, key, is_upvalue)
   local value
   if is_upvalue then value = select(2, getupvalue(holder, key)) else value = holder[key] end

@@ -16,7 +16,7 @@ local MAX_WORK <const> = 200000 -- instructions, over all passes and calls
 ---@field pc integer
 ---@field registers? table<integer, luacl.Value> Nil where the code can't be reached.
 ---@field top integer
----@field entries table<integer, table<integer, luacl.Value>> The registers at each jump's target.
+---@field entries table<number, table<integer, luacl.Value>> The registers at each jump's target.
 ---@field counters table<string, luacl.Counter>
 ---@field jumps table[]
 ---@field returns table[]
@@ -109,16 +109,14 @@ function Frame:call(callee, arguments)
   return results
 end
 
-function Frame:arrive()
-  local pc = self.pc
-  if self.registers then
-    self.pc = pc - 1
-    self:jump(pc, true)
-    self.pc = pc
-  end
-  if not self.entries[pc] then return end
-  self.registers = copy(self.entries[pc])
-  self.unit:emit("at_%s%d:;", self.place, pc)
+function Frame:label(target) return ("at_%s%d"):format(self.place, 2 * target) end
+
+---Goes on at a target that is ahead. The head of a for loop lies half-way between instructions.
+function Frame:arrive(target)
+  if self.registers then self:jump(target, true) end
+  if not self.entries[target] then return end
+  self.registers = copy(self.entries[target])
+  self.unit:emit("%s:;", self:label(target))
 end
 
 ---A refusal may only come of knowing too little yet, so it ends one path, and is returned.
@@ -126,8 +124,8 @@ function Frame:pass(arguments)
   local unit, prototype, first_refusal = self.unit, self.prototype, nil
   self.registers, self.jumps, self.returns, self.widened, self.pc = {}, {}, {}, false, 0
   for n = 1, prototype.parameters do self:set(n - 1, arguments[n] or values.constant(nil)) end
+  if prototype.targets[1] then self:arrive(1) end
   for op in self.take_next, self do
-    if prototype.targets[self.pc] then self:arrive() end
     if self.registers then
       unit.where, unit.work = prototype.source .. ":" .. op.line, unit.work + 1
       if unit.work > MAX_WORK then
@@ -136,6 +134,7 @@ function Frame:pass(arguments)
       local refusal = unit.attempt(instructions[op.name], self, op, unit)
       if refusal then first_refusal, self.registers = first_refusal or refusal, nil end
     end
+    if prototype.targets[self.pc + 1] then self:arrive(self.pc + 1) end
   end
   return first_refusal
 end
@@ -148,7 +147,7 @@ function Frame:write_jumps()
         text = text .. values.move(self.unit, known[register], jump.registers[register])
       end
     end
-    text = ("%sgoto at_%s%d;"):format(text, self.place, jump.target)
+    text = ("%sgoto %s;"):format(text, self:label(jump.target))
     jump.line.text = jump.condition == true and text
       or ("if (%s) { %s }"):format(jump.condition, text)
   end
@@ -160,6 +159,7 @@ function Frame:write_returns()
   local unit, results, count, none = self.unit, {}, 0, values.constant(nil)
   for _, exit in ipairs(self.returns) do count = math.max(count, #exit.results) end
   for n = 1, count do
+    ---@type luacl.Value?
     local kind = self.returns[1].results[n] or none
     for _, exit in ipairs(self.returns) do
       kind = values.join(kind, exit.results[n] or none)

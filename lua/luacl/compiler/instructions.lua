@@ -166,13 +166,14 @@ function instructions.FORPREP(frame, op, unit)
   frame:forget_from(op.a + 3)
   frame:jump(op.target, skips)
   unit:emit("").opens = counter
-  frame:set(op.a + 3, counter.index)
+  frame:arrive(frame.pc + 0.5)
+  frame:set(op.a + 3, loops.current(unit, counter))
 end
 
 function instructions.FORLOOP(frame, op, unit)
   local counter, after = frame.counters[op.a .. " " .. frame.pc + 1], frame.pc + 1
   frame:forget_from(op.a + 3)
-  frame:jump(op.target, loops.advance(unit, counter), op.a + 3, counter.index)
+  frame:jump(after - op.bx - 0.5, loops.advance(unit, counter))
   frame:jump(after, true)
   unit:emit("").closes = counter
 end

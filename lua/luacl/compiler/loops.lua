@@ -88,20 +88,37 @@ function loops.start(unit, counter, first, limit, step)
   return (are_integers and start_integers or start_floats)(unit, counter, first, limit)
 end
 
+local function is_narrowable(counter)
+  local step = counter.step
+  return counter.index.tags == values.INTEGER and step.small and (step.constant or 0) ~= 0
+end
+
+---The counter's value, at the head of the loop.
+---@param counter luacl.Counter
+---@return luacl.Value
+function loops.current(unit, counter)
+  local index = assert(counter.index)
+  if is_narrowable(counter) then
+    local line = unit:emit ""
+    line.counts, line.fast = counter, ("%s = %s;"):format(index.integer, counter.fast)
+  end
+  return index
+end
+
 ---Moves the counter on, and returns the C that tells whether the loop goes on.
 ---@param counter luacl.Counter
 function loops.advance(unit, counter)
-  local index, step, place = counter.index, counter.step, counter.place
+  local index, step, place = assert(counter.index), assert(counter.step), counter.place
   if index.tags == values.FLOAT then
     values.keep(unit, numbers.arithmetic(unit, "+", index, step), place .. "0")
     return ordered(unit, counter, "<=", index, counter.limit)
   end
   local line = unit:emit("t%s0 = n%s0-- > 0; %s = lua_wrap(%s, +, %s);",
     place, place, index.integer, index.integer, step.integer)
-  if step.constant and step.small and step.constant ~= 0 then
+  if is_narrowable(counter) then
     line.counts = counter
-    line.fast = ("%s = w%s0 += %d; t%s0 = w%s0 %s w%s1;"):format(
-      index.integer, place, step.constant, place, place, step.constant > 0 and "<=" or ">=", place)
+    line.fast = ("w%s0 += %d; t%s0 = w%s0 %s w%s1;"):format(
+      place, step.constant, place, place, step.constant > 0 and "<=" or ">=", place)
   end
   return "t" .. place .. "0"
 end

@@ -73,6 +73,11 @@ end
 local divisions = { ["//"] = "lua_floor_divide", ["%"] = "lua_modulo" }
 
 local function of_integers(unit, symbol, a, b)
+  if divisions[symbol] and b.constant and b.constant > 0 and b.constant & b.constant - 1 == 0 then
+    local shift = math.floor(math.log(b.constant, 2) + 0.5)
+    return values.integer(symbol == "%" and ("(%s & %dL)"):format(a.integer, b.constant - 1)
+      or ("(%s >> %d)"):format(a.integer, shift))
+  end
   if divisions[symbol] then
     if (b.constant or 0) == 0 then
       unit:fail_if(b.integer .. " == 0",

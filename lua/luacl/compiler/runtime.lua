@@ -10,7 +10,6 @@ return [[
 INLINE i64 lua_remainder(i64 a, i64 b) { return b == -1 ? 0 : a % b; }
 
 INLINE i64 lua_modulo(i64 a, i64 b) {
-    if (b > 0 && (b & (b - 1)) == 0) return a & (b - 1);
     i64 rest = lua_remainder(a, b);
     return rest != 0 && (rest ^ b) < 0 ? rest + b : rest;
 }

@@ -33,6 +33,8 @@ local values = require "luacl.compiler.values"
 local Translation = {}
 Translation.__index = Translation
 
+local raise = _ENV.raise
+
 local dtypes = { f32 = "float32", f64 = "float64" }
 
 local function own_arguments(self, parameters)
