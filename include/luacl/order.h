@@ -1,8 +1,8 @@
 /* Sorting and searching. NaNs come last in either direction, and equal keys keep their order.
  *
- * A sort starts when it is called, with its argument's expression fused in, and takes up to 4e9
- * elements. LCL_NO_AXIS flattens first. `origin`, 0 or 1, is the index of a first element. Where
- * there are several `results`, a failure makes them all NULL. */
+ * A sort starts when it is called, with its argument's expression fused in. LCL_NO_AXIS flattens
+ * first. `origin`, 0 or 1, is the index of a first element. Where there are several `results`, a
+ * failure makes them all NULL. */
 #ifndef LUACL_ORDER_H
 #define LUACL_ORDER_H
 

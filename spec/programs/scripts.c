@@ -70,7 +70,7 @@ static void check_sharing(lcl_context *context) {
     lcl_scope scope = lcl_scope_begin();
     lcl_script *script = script_of(context, "function mark(a) a[2] = 70 a:free() end");
     lcl_array *array = counting(context, LENGTH), *lent = lcl_read_only(array);
-    uint64_t bytes = lcl_array_bytes(context);
+    uint64_t bytes = lcl_stats(context).peak_device_bytes;
     EXPECT(lcl_script_call(script, "mark", &lent, 1, NULL, 0) && strstr(lcl_error(), "read-only"));
     EXPECT(element(array, 1) == 1);
     OK(lcl_script_call(script, "mark", &array, 1, NULL, 0));

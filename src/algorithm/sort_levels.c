@@ -15,6 +15,11 @@ static const Skeleton skeleton = {
     {lcx_sort_keys_cl, lcx_sort_level_cl, lcx_sort_batch_cpu_cl, lcx_sort_split_cpu_cl},
     {SORT_SETTINGS, "COUNTING"}};
 
+static const Skeleton starts_skeleton = {"sort_starts",
+                                         {lcx_sort_keys_cl, lcx_sort_level_cl, lcx_sort_starts_cl},
+                                         {lcx_sort_keys_cl, lcx_sort_level_cl, lcx_sort_starts_cl},
+                                         {SORT_SETTINGS, "COUNTING"}};
+
 /* Of keys' orders, with both ends. */
 typedef struct {
     uint64_t low, high;
@@ -150,44 +155,52 @@ static lcl_status launch(const Level *level, Pass pass, const lcl_array *segment
                                   buffer_argument(to->payloads)};
     memcpy(pass.arguments, arguments, sizeof arguments);
     pass.argument_count = COUNT_OF(arguments);
-    pass.groups = level->chunks * (pass.settings[COUNTING] ? 1 : level->parts);
+
     return lcx_sort_launch(sorter, &pass);
 }
 
-/* Returns the report: each chunk's range, and then each bin's start. */
-static lcl_array *split(Level *level) {
+/* A report has each chunk's range, and then each bin's start. */
+static void place_segments(Level *level, const Range *report) {
+    const uint32_t *starts = (const uint32_t *)(report + level->chunks);
+    level->next_count = level->leaf_count = 0;
+    for (const Segment *segment = level->segments; segment < level->segments + level->segment_count;
+         segment++)
+        place_bins(level, segment, report + segment->first_chunk, starts + segment->first_bin);
+}
+
+/* Fills in the report, and returns the running sum of the counts. */
+static lcl_array *count_bins(const Level *level, Pass pass, const lcl_array *segments,
+                             const lcl_array *report) {
     lcl_context *context = level->sorter->context;
-    Pass pass = lcx_sort_pass(level->sorter, &skeleton, level->depth == 0);
-    Pass counting = pass;
-    counting.settings[COUNTING] = true;
-    pass.resident = 1024 / pass.group;
-    counting.resident = (int)larger(1024 / pass.group, 1);
-    deal_chunks(level, (int64_t)pass.group * pass.settings[UNROLL]);
-    size_t bytes = (size_t)level->segment_count * sizeof(Segment) +
-                   (level->depth == 0 ? sizeof(Splitters) : 0);
-    lcl_array *segments = lcx_upload(context, level->segments, bytes);
     lcl_array *counts = lcx_buffer(context, LCL_UINT32, level->counts);
-    lcl_array *report = lcx_buffer(context, LCL_UINT32, 4 * level->chunks + level->bins);
-    if (!segments || !counts || !report ||
-        launch(level, counting, segments, counts, report) != LCL_OK)
-        return NULL;
+    pass.settings[COUNTING] = true;
+    pass.groups = level->chunks;
+    if (!counts || launch(level, pass, segments, counts, report) != LCL_OK) return NULL;
     lcl_array *sums = lcx_scan_as(counts, LCL_ADD, 0, LCL_UINT32);
-    return lcl_eval(&sums, 1) == LCL_OK && launch(level, pass, segments, sums, report) == LCL_OK
-               ? report
+    Pass starts = {&starts_skeleton, {0}, context->tuning.group, level->segment_count};
+    return lcl_eval(&sums, 1) == LCL_OK && launch(level, starts, segments, sums, report) == LCL_OK
+               ? sums
                : NULL;
 }
 
-static lcl_status read_report(Level *level, const lcl_array *report) {
-    size_t bytes = (size_t)node_bytes(report->node);
-    Range *extents = lcx_allocate(bytes);
-    lcl_status status = extents ? lcl_read(report, extents, bytes) : lcx_failure();
-    level->next_count = level->leaf_count = 0;
-    for (int64_t n = 0; extents && status == LCL_OK && n < level->segment_count; n++) {
-        const Segment *segment = &level->segments[n];
-        const uint32_t *starts = (const uint32_t *)(extents + level->chunks);
-        place_bins(level, segment, extents + segment->first_chunk, starts + segment->first_bin);
-    }
-    free(extents);
+/* The host reads the report first, and works on it while the device moves the keys. */
+static lcl_status split(Level *level) {
+    lcl_context *context = level->sorter->context;
+    Pass pass = lcx_sort_pass(level->sorter, &skeleton, level->depth == 0);
+    pass.resident = 1024 / pass.group;
+    deal_chunks(level, (int64_t)pass.group * pass.settings[UNROLL]);
+    pass.groups = level->chunks * level->parts;
+    size_t bytes = (size_t)level->segment_count * sizeof(Segment) +
+                   (level->depth == 0 ? sizeof(Splitters) : 0);
+    lcl_array *segments = lcx_upload(context, level->segments, bytes);
+    lcl_array *report = lcx_buffer(context, LCL_UINT32, 4 * level->chunks + level->bins);
+    lcl_array *sums = segments && report ? count_bins(level, pass, segments, report) : NULL;
+    Range *copy = sums ? lcx_allocate(bytes_of(report)) : NULL;
+    if (!copy) return lcx_failure();
+    lcl_status status = lcl_read(report, copy, bytes_of(report));
+    if (status == LCL_OK) status = launch(level, pass, segments, sums, report);
+    if (status == LCL_OK) place_segments(level, copy);
+    free(copy);
     return status;
 }
 
@@ -206,8 +219,7 @@ static lcl_status run_levels(Level level) {
     TRY(list_rows(&level));
     for (; level.segment_count > 0; level.depth++) {
         TRY(lcx_sort_reserve(level.sorter, level.depth % 2));
-        lcl_array *report = split(&level);
-        TRY(report ? read_report(&level, report) : lcx_failure());
+        TRY(split(&level));
         TRY(lcx_sort_leaves(level.sorter, level.depth % 2, level.leaves, level.leaf_count));
         Segment *finished = level.segments;
         level.segments = level.next_segments;

@@ -99,11 +99,13 @@ static lcl_status sort_rows_on_chip(Sorter *sorter) {
     return launch_leaves(sorter, pass, 0, NULL, rows);
 }
 
-/* An upper bound over the sort's kernels: a tile, some counters for each item, and splitters. */
+/* An upper bound over the sort's kernels: a tile and some counters for each item, with a split's
+ * bins and splitters, or a leaf's words. */
 static int64_t local_bytes(const Sorter *sorter) {
-    int64_t entry = sorter->key_bytes + (sorter->payload_bytes ? sorter->payload_bytes + 2 : 0);
-    int64_t each = sorter->context->tuning.ptx ? 36 : 56 + 3 * sorter->key_bytes;
-    return sorter->group * (sorter->unroll * entry + each) + (int64_t)sizeof(Splitters);
+    int64_t tile = (int64_t)sorter->group * sorter->unroll;
+    int64_t each = sorter->context->tuning.ptx ? 20 : 56 + 3 * sorter->key_bytes;
+    return tile * (sorter->key_bytes + sorter->payload_bytes) + sorter->group * each +
+           larger(tile + (int64_t)sizeof(Splitters), 4 * tile);
 }
 
 static void choose_geometry(Sorter *sorter) {

@@ -1,141 +1,195 @@
-/* Sorts a leaf in local memory. Its range is cut into about as many buckets as it has keys, and
- * each key then finds its place by looking at the few in its own. If a bucket is crowded, stable
- * passes over the digits that vary do the work instead. */
+/* Sorts a leaf in local memory, as a word for each key. The leaf's range is cut into about as many
+ * buckets as it has keys. With the words in order of buckets each is near its place, and sorting
+ * short blocks of them in registers finishes the job. If a bucket is crowded, stable passes over
+ * the digits that vary do the work instead.
+ *
+ * A word is a key's distance from the least. Where that is not all that must be sorted, or doesn't
+ * fit, it is INDIRECT: the leading bits of the distance, and then where the key is. */
 
-#define WORDS_EACH (UNROLL > 8 ? 8 : 4) /* of two counts */
-#define BUCKET_BITS (bit_length(2 * WORDS_EACH * GROUP) - 1)
+#define INDIRECT (STABLE || KEY_BYTES > 4)
+#define SOURCE_BITS (INDIRECT ? bit_length(TILE - 1) : 0)
+#define COUNTS_EACH (UNROLL > 8 ? 8 : 4) /* words of two */
+#define BUCKET_BITS bit_length(2 * COUNTS_EACH * GROUP - 1)
+#define HALF (UNROLL / 2)
+#define STRIPE(n) ((u32)(n * GROUP + ITEM_ID))
+
+/* Where a word is kept, so that items that each take a block use different banks. */
+#define BANKED(slot) ((slot) ^ ((slot) >> 3 & 28))
 
 typedef struct {
-    Key keys[TILE];
-    u16 sources[STABLE ? TILE : 1];      /* where each key was in the leaf */
-    Payload payloads[STABLE ? TILE : 1]; /* which stay there */
     union {
-        uint4 quads[WORDS_EACH * GROUP / 4];
-        u32 words[WORDS_EACH * GROUP];
-        u16 starts[2 * WORDS_EACH * GROUP + 2]; /* first counts */
+        uint4 quads[TILE / 4 + 8];
+        u32 words[TILE + 32];
+        u16 starts[2 * COUNTS_EACH * GROUP]; /* first counts */
         Ranking ranking;
-    } by;
+    } as;
+    Key keys[INDIRECT ? TILE : 1];
+    Payload payloads[STABLE ? TILE : 1];
     Extent extents[WARPS];
-    u32 totals[WARPS], crowded;
+    u32 totals[WARPS], fullest; /* of the buckets, if that is above HALF + 1 */
 } Stage;
 
 typedef struct {
     u32 size;
-    int shift;
     Extent extent;
-    Key keys[UNROLL];
+    int dropped; /* bits of a distance that its word lacks */
+    int shift;   /* from a word to its bucket */
+    u32 words[UNROLL];
 } Tile;
 
-INLINE u32 bucket_of(const Tile *tile, Key key) {
-    return (u32)((order_of(key) - tile->extent.least) >> tile->shift);
+INLINE Key key_of(const Tile *tile, u32 word, local const Stage *stage) {
+    return INDIRECT ? stage->keys[word % TILE] : word + tile->extent.least;
 }
 
-#define STRIPE(n) ((u32)(n * GROUP + ITEM_ID))
+/* Past the end, a key is the greatest. */
+INLINE void make_words(Tile *tile, const Key *keys, local Stage *stage) {
+    Extent extent = tile->extent;
+    tile->dropped = INDIRECT ? max(end_bit(extent) + SOURCE_BITS - 32, low_bit(extent)) : 0;
+    tile->shift = max(end_bit(extent) - BUCKET_BITS, low_bit(extent)) - tile->dropped + SOURCE_BITS;
+    UNROLLED(n, UNROLL) {
+        Key key = STRIPE(n) < tile->size ? keys[n] : extent.greatest;
+        u32 leading = (u32)((order_of(key) - extent.least) >> tile->dropped);
+        tile->words[n] = INDIRECT ? leading << SOURCE_BITS | STRIPE(n) : leading;
+        if (INDIRECT) stage->keys[STRIPE(n)] = key;
+    }
+}
 
-/* Past the end, the last key is repeated. */
 INLINE void load_leaf(PARAMETERS, Buffers from, Key flip, Leaf leaf, Tile *tile,
                       local Stage *stage) {
+    Key keys[UNROLL];
     Payload payloads[UNROLL];
     tile->size = leaf.size;
     UNROLLED(n, UNROLL) {
         Entry entry =
             fetch(ARGUMENTS, from, flip, leaf.start, leaf.start, min(STRIPE(n), leaf.size - 1));
-        tile->keys[n] = entry.key;
+        keys[n] = entry.key;
         payloads[n] = entry.payload;
     }
     Key reference = order_of(fetch(ARGUMENTS, from, flip, leaf.start, leaf.start, 0).key);
-    UNROLLED(n, WORDS_EACH / 4) stage->by.quads[STRIPE(n)] = 0;
-    if (ITEM_ID == 0) stage->crowded = false;
+    UNROLLED(n, COUNTS_EACH / 4) stage->as.quads[STRIPE(n)] = 0;
+    if (ITEM_ID == 0) stage->fullest = 0;
     Extent extent = extent_of(reference, reference);
     UNROLLED(n, UNROLL) {
-        extent = join_extents(extent, extent_of(order_of(tile->keys[n]), reference));
+        extent = join_extents(extent, extent_of(order_of(keys[n]), reference));
         if (STABLE) stage->payloads[STRIPE(n)] = payloads[n];
     }
     tile->extent = extent_of_group(extent, stage->extents);
-    tile->shift = max(end_bit(tile->extent) - BUCKET_BITS, low_bit(tile->extent));
+    make_words(tile, keys, stage);
 }
 
-INLINE void put(local Stage *stage, u32 slot, Key key, u32 source) {
-    stage->keys[slot] = key;
-    if (STABLE) stage->sources[slot] = source;
-}
-
-/* Turns the buckets' counts into their starts, and notes whether any is above `limit`. */
-INLINE void sum_buckets(local Stage *stage, u32 size, u32 limit) {
+/* Turns the buckets' counts into their starts, and notes the greatest. */
+INLINE void sum_buckets(local Stage *stage) {
     union {
-        uint4 quads[WORDS_EACH / 4];
-        u32 words[WORDS_EACH];
+        uint4 quads[COUNTS_EACH / 4];
+        u32 words[COUNTS_EACH];
     } own;
     u32 sum = 0, most = 0;
-    UNROLLED(n, WORDS_EACH / 4) own.quads[n] = stage->by.quads[ITEM_ID * (WORDS_EACH / 4) + n];
-    UNROLLED(n, WORDS_EACH) {
+    UNROLLED(n, COUNTS_EACH / 4) own.quads[n] = stage->as.quads[ITEM_ID * (COUNTS_EACH / 4) + n];
+    UNROLLED(n, COUNTS_EACH) {
         u32 first = own.words[n] & 0xffff, second = own.words[n] >> 16;
         own.words[n] = sum * 0x10001 + (first << 16);
         sum += first + second;
         most = max(most, max(first, second));
     }
-    if (most > limit) atomic_or(&stage->crowded, 1);
+    if (most > HALF + 1) atomic_max(&stage->fullest, most);
     u32 before = sum_before(sum, stage->totals) * 0x10001;
-    UNROLLED(n, WORDS_EACH / 4)
-        stage->by.quads[ITEM_ID * (WORDS_EACH / 4) + n] = own.quads[n] + before;
-    if (ITEM_ID == 0) stage->by.starts[2 * WORDS_EACH * GROUP] = size;
+    UNROLLED(n, COUNTS_EACH / 4)
+        stage->as.quads[ITEM_ID * (COUNTS_EACH / 4) + n] = own.quads[n] + before;
     SYNCHRONIZE;
 }
 
-/* Stages the keys by bucket and returns true, or else as they are, padded with the greatest. */
+/* Stages the words by bucket and returns true, or as they are if one has more than `limit`. */
 INLINE bool stage_in_buckets(const Tile *tile, u32 limit, local Stage *stage) {
-    u32 ranks[UNROLL], counted = tile->extent.varying ? tile->size : 0;
+    u32 slots[UNROLL], counted = tile->extent.varying ? tile->size : 0;
     UNROLLED(n, UNROLL) {
-        u32 bucket = bucket_of(tile, tile->keys[n]), shift = bucket % 2 * 16;
-        ranks[n] =
-            (STRIPE(n) < counted ? atomic_add(&stage->by.words[bucket / 2], 1u << shift) : 0) >>
-                shift &
-            0xffff;
+        u32 bucket = tile->words[n] >> tile->shift, shift = bucket % 2 * 16;
+        slots[n] = STRIPE(n) < counted
+                       ? atomic_add(&stage->as.words[bucket / 2], 1u << shift) >> shift & 0xffff
+                       : 0;
     }
     SYNCHRONIZE;
-    sum_buckets(stage, tile->size, limit);
-    bool spread = counted && !stage->crowded;
-    if (spread) {
-        UNROLLED(n, UNROLL) ranks[n] += stage->by.starts[bucket_of(tile, tile->keys[n])];
-        UNROLLED(n, UNROLL)
-            if (STRIPE(n) < tile->size) put(stage, ranks[n], tile->keys[n], STRIPE(n));
-    } else {
-        UNROLLED(n, UNROLL)
-            put(stage, STRIPE(n), STRIPE(n) < tile->size ? tile->keys[n] : tile->extent.greatest,
-                STRIPE(n));
-    }
+    sum_buckets(stage);
+    bool spread = counted && stage->fullest <= limit;
+    UNROLLED(n, UNROLL)
+        slots[n] = spread && STRIPE(n) < counted
+                       ? slots[n] + stage->as.starts[tile->words[n] >> tile->shift]
+                       : STRIPE(n);
+    SYNCHRONIZE;
+    UNROLLED(n, UNROLL) stage->as.words[BANKED(slots[n])] = tile->words[n];
+    if (ITEM_ID < 32) stage->as.words[TILE + ITEM_ID] = ~0u;
     /* The leaf may be delivered to where it was loaded from. */
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     return spread;
 }
 
-/* Puts the staged keys in order of the digit at `tile->shift`. */
-INLINE void pass_over_digit(Tile *tile, local Stage *stage) {
-    u32 slots[UNROLL], sources[UNROLL];
-    UNROLLED(n, UNROLL) slots[n] = bucket_of(tile, stage->keys[place_of(n)]) % BINS;
-    rank_stably(slots, &stage->by.ranking);
+/* Batcher's network, which merges each two sorted runs of `run` words. */
+INLINE void merge_runs(u32 *words, int run) {
+    UNROLLED(level, 4)
+        UNROLLED(n, UNROLL) {
+            int gap = run >> level, other = (n + gap) % UNROLL;
+            if (level == 0 ? n & gap : !(n & gap) || n + gap >= (n | (2 * run - 1)) + 1) continue;
+            u32 lower = min(words[n], words[other]);
+            words[other] = max(words[n], words[other]);
+            words[n] = lower;
+        }
+}
+
+/* The blocks of each round start half way along those of the last, so their halves are sorted. */
+INLINE void sort_block(u32 size, int round, local Stage *stage) {
+    union {
+        uint4 quads[UNROLL / 4];
+        u32 words[UNROLL];
+    } own;
+    u32 first = ITEM_ID * UNROLL + round % 2 * HALF;
+    if (first >= size) return;
+    UNROLLED(n, UNROLL / 4) own.quads[n] = stage->as.quads[BANKED(first + 4 * n) / 4];
+    if (round == 0)
+        UNROLLED(level, UNROLL > 8 ? 3 : 2) merge_runs(own.words, 1 << level);
+    merge_runs(own.words, HALF);
+    UNROLLED(n, UNROLL / 4) stage->as.quads[BANKED(first + 4 * n) / 4] = own.quads[n];
+}
+
+/* Puts the staged words in order of their keys' digit at `shift`. */
+INLINE void pass_over_digit(Tile *tile, int shift, local Stage *stage) {
+    u32 slots[UNROLL];
     UNROLLED(n, UNROLL) {
-        tile->keys[n] = stage->keys[place_of(n)];
-        sources[n] = STABLE ? stage->sources[place_of(n)] : 0;
+        tile->words[n] = stage->as.words[BANKED(place_of(n))];
+        Key distance = order_of(key_of(tile, tile->words[n], stage)) - tile->extent.least;
+        slots[n] = (u32)(distance >> shift) % BINS;
     }
     SYNCHRONIZE;
-    UNROLLED(n, UNROLL) put(stage, slots[n], tile->keys[n], sources[n]);
+    rank_stably(slots, &stage->as.ranking);
+    SYNCHRONIZE;
+    UNROLLED(n, UNROLL) stage->as.words[BANKED(slots[n])] = tile->words[n];
     SYNCHRONIZE;
 }
 
-/* The final place of the key at `slot`. */
-INLINE u32 rank_in_bucket(const Tile *tile, u32 slot, Key key, local const Stage *stage) {
-    u32 bucket = bucket_of(tile, key), rank = stage->by.starts[bucket],
-        end = stage->by.starts[bucket + 1];
-    Key order = order_of(key);
-    u32 source = STABLE ? stage->sources[slot] : slot;
+/* How many of the neighbours that have the same leading bits, in one direction, are out of order
+ * with the key at `slot`. */
+INLINE u32 count_passed(const Tile *tile, u32 slot, u32 word, Key order, int direction,
+                        local const Stage *stage) {
+    u32 passed = 0;
 #pragma unroll 1
-    for (u32 other = rank; other < end; other++) {
-        Key other_order = order_of(stage->keys[other]);
-        rank += other_order < order |
-                (other_order == order & (STABLE ? stage->sources[other] : other) < source);
+    for (slot += direction; slot < tile->size; slot += direction) {
+        u32 other = stage->as.words[BANKED(slot)];
+        if ((other ^ word) >> SOURCE_BITS) break;
+        Key other_order = order_of(key_of(tile, other, stage));
+        passed += direction < 0 ? other_order > order : other_order < order;
     }
-    return rank;
+    return passed;
+}
+
+INLINE void deliver_leaf(Sink sink, u32 start, const Tile *tile, bool has_ties,
+                         local const Stage *stage) {
+#pragma unroll 4
+    for (u32 slot = ITEM_ID; slot < tile->size; slot += GROUP) {
+        u32 word = stage->as.words[BANKED(slot)], rank = slot;
+        Key key = key_of(tile, word, stage);
+        if (INDIRECT && has_ties)
+            rank += count_passed(tile, slot, word, order_of(key), 1, stage) -
+                    count_passed(tile, slot, word, order_of(key), -1, stage);
+        deliver(sink, start + rank, key, STABLE ? stage->payloads[word % TILE] : 0);
+    }
 }
 
 KERNEL sort_leaves(LEAF_PARAMETERS) {
@@ -143,20 +197,19 @@ KERNEL sort_leaves(LEAF_PARAMETERS) {
     Leaf leaf = FUSED ? (Leaf){GROUP_ID * length, length} : leaves[GROUP_ID];
     Tile tile;
     load_leaf(ARGUMENTS, (Buffers){from_keys, from_payloads}, flip, leaf, &tile, &stage);
+    int low = low_bit(tile.extent), end = end_bit(tile.extent);
     /* Keys alone need no order within a bucket that holds one value. */
-    bool needs_ranks = STABLE || tile.shift > low_bit(tile.extent);
-    /* A pass over a digit costs about as much as looking at that many keys. */
-    int passes = (end_bit(tile.extent) - low_bit(tile.extent) + BIN_BITS - 1) / BIN_BITS;
-    bool spread = stage_in_buckets(&tile, needs_ranks ? 12 * passes : TILE, &stage);
-    int end = spread ? 0 : end_bit(tile.extent);
-    for (int shift = low_bit(tile.extent); shift < end; shift += BIN_BITS) {
-        tile.shift = shift;
-        pass_over_digit(&tile, &stage);
+    bool needs_order = STABLE || end - low > BUCKET_BITS, has_ties = tile.dropped > low;
+    /* A pass over a digit costs about as much as finishing a bucket of that many. */
+    u32 limit = (has_ties ? 12 : 8 * HALF) * ((end - low + BIN_BITS - 1) / BIN_BITS);
+    bool spread = stage_in_buckets(&tile, needs_order ? limit : TILE, &stage);
+    /* It takes a round for each half of a block that a bucket can reach into. */
+    int rounds = spread && needs_order ? max((stage.fullest + 2 * HALF - 2) / HALF, 2u) : 0;
+    for (int round = 0; round < rounds; round++) {
+        sort_block(leaf.size, round, &stage);
+        SYNCHRONIZE;
     }
-    for (u32 slot = ITEM_ID; slot < leaf.size; slot += GROUP) {
-        Key key = stage.keys[slot];
-        u32 rank = spread && needs_ranks ? rank_in_bucket(&tile, slot, key, &stage) : slot;
-        deliver(LEAF_SINK, leaf.start + rank, key,
-                STABLE ? stage.payloads[stage.sources[slot]] : 0);
-    }
+    for (int shift = low; shift < (spread ? 0 : end); shift += BIN_BITS)
+        pass_over_digit(&tile, shift, &stage);
+    deliver_leaf(LEAF_SINK, leaf.start, &tile, spread && has_ties, &stage);
 }

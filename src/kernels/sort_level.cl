@@ -57,13 +57,10 @@ INLINE u32 bin_in_cell(NEARBY const Splitters *splitters, u32 cell, Key order) {
     return bin;
 }
 
-/* Where a part's keys of one bin go. The first part also tells the host. */
-INLINE u32 find_cursor(const Piece *part, u32 bin, GLOBAL const u32 *sums, GLOBAL u32 *starts) {
-    const Segment *segment = &part->segment;
+/* Where a part's keys of one bin go. */
+INLINE u32 find_cursor(const Piece *part, u32 bin, GLOBAL const u32 *sums) {
     u32 count = part->count + bin * part->stride;
-    u32 cursor = (count ? sums[count - 1] : 0) - segment->keys_before + segment->start;
-    if (part->first == segment->start) starts[segment->first_bin + bin] = cursor;
-    return cursor;
+    return (count ? sums[count - 1] : 0) - part->segment.keys_before + part->segment.start;
 }
 
 /* `extents` has each chunk's least and greatest order. The bins' starts follow them in memory. */
@@ -74,4 +71,3 @@ INLINE u32 find_cursor(const Piece *part, u32 bin, GLOBAL const u32 *sums, GLOBA
         GLOBAL Payload *to_payloads
 #define LEVEL_PIECE find_piece(segments, segment_count, span, parts)
 #define LEVEL_SPLITTERS ((GLOBAL const Splitters *)(segments + segment_count))
-#define LEVEL_STARTS ((GLOBAL u32 *)(extents + 2 * chunk_count))

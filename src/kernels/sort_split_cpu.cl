@@ -66,7 +66,7 @@ KERNEL split(LEVEL_PARAMETERS) {
     Piece chunk = LEVEL_PIECE;
     u32 cursors[MAX_BINS];
     for (u32 bin = 0; bin < chunk.segment.bins; bin++)
-        cursors[bin] = find_cursor(&chunk, bin, counts, LEVEL_STARTS);
+        cursors[bin] = find_cursor(&chunk, bin, counts);
     u32 bins[BATCH];
     Batch batch;
     Lows lows;

@@ -148,9 +148,7 @@ KERNEL split(LEVEL_PARAMETERS) {
     Job job = {{from_keys, from_payloads}, flip, LEVEL_PIECE, &splitters};
     Buffers to = {to_keys, to_payloads};
     u32 size = job.piece.end - job.piece.first;
-    u32 cursor = ITEM_ID < job.piece.segment.bins
-                     ? find_cursor(&job.piece, ITEM_ID, counts, LEVEL_STARTS)
-                     : 0;
+    u32 cursor = ITEM_ID < job.piece.segment.bins ? find_cursor(&job.piece, ITEM_ID, counts) : 0;
     if (IS_WHOLE(size)) split_tile(ARGUMENTS, &job, TILE, cursor, to, &stage);
     else if (size > 0) split_tile(ARGUMENTS, &job, size, cursor, to, &stage);
 }

@@ -82,8 +82,10 @@ static Buffer *create(lcl_context *context, size_t capacity) {
     return describe(context, memory, capacity);
 }
 
-/* One that another stream still uses would make this one wait. */
+/* One that another stream still uses would make this one wait. Oclgrind calls all of a buffer
+ * uninitialised beyond what its first user uploaded. */
 static Buffer *reuse(lcl_context *context, Buffer **link) {
+    if (context->tuning.simulated) return NULL;
     int lane = lcx_current_lane(context);
     while (*link && !lcx_uses_allow(context, &(*link)->uses, lane)) link = &(*link)->next;
     Buffer *buffer = *link;
@@ -128,11 +130,10 @@ Buffer *lcx_pool_take(lcl_context *context, size_t bytes) {
     return NULL;
 }
 
-/* A simulator would report a used buffer's old contents as uninitialised. */
 void lcx_pool_give(lcl_context *context, Buffer *buffer) {
     if (!buffer) return;
     context->totals.device_bytes -= buffer->capacity;
-    if (buffer->is_known_outside || context->tuning.simulated) {
+    if (buffer->is_known_outside) {
         lcx_uses_await(context, &buffer->uses);
         destroy(context, buffer);
         return;
