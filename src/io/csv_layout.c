@@ -193,6 +193,7 @@ static lcl_status check_headless(const Survey *survey, int first) {
             return refuse_width(above, survey->width);
         if (fits(above, survey->width) && !is_note(above, survey->separator)) row = above;
     }
+    if (!fits(row, survey->width)) return LCL_OK; /* keep_data drops or refuses it */
     if (read_row(survey, row).labels == 0 && (*row->cells || survey->width == 1)) return LCL_OK;
     return lcx_fail(LCL_FILE_ERROR,
                     "line %u could be a header or data; give `header` as true or false", row->line);
