@@ -15,12 +15,17 @@ static void enqueue(lua_State *L, int object) {
     lua_pop(L, 1);
 }
 
+/* The table is registered last, or a memory error could leave it half made. */
 static void push_companions(lua_State *L) {
-    if (luaL_getsubtable(L, LUA_REGISTRYINDEX, COMPANIONS)) return;
+    if (lua_getfield(L, LUA_REGISTRYINDEX, COMPANIONS) == LUA_TTABLE) return;
+    lua_pop(L, 1);
+    lua_newtable(L);
     lua_newtable(L);
     lua_pushliteral(L, "k");
     lua_setfield(L, -2, "__mode");
     lua_setmetatable(L, -2);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, COMPANIONS);
 }
 
 static int collect_companion(lua_State *L) {
@@ -40,10 +45,9 @@ static void add_companion(lua_State *L, int object) {
     lua_createtable(L, 1, 0);
     lua_pushvalue(L, object);
     lua_rawseti(L, -2, 1);
-    if (luaL_newmetatable(L, COMPANION_TYPE)) {
-        lua_pushcfunction(L, collect_companion);
-        lua_setfield(L, -2, "__gc");
-    }
+    luaL_newmetatable(L, COMPANION_TYPE);
+    lua_pushcfunction(L, collect_companion);
+    lua_setfield(L, -2, "__gc");
     lua_setmetatable(L, -2);
     lua_rawset(L, -4);
 }

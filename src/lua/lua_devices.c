@@ -78,7 +78,8 @@ static lcl_context **push_context_box(lua_State *L) {
         {"__gc", collect_context}, {"__eq", same_context}, {NULL, NULL}};
     lcl_context **box = lua_newuserdatauv(L, sizeof(lcl_context *), 0);
     *box = NULL;
-    if (luaL_newmetatable(L, CONTEXT_TYPE)) luaL_setfuncs(L, metamethods, 0);
+    luaL_newmetatable(L, CONTEXT_TYPE);
+    luaL_setfuncs(L, metamethods, 0); /* each time, since a memory error may have cut it short */
     lua_setmetatable(L, -2);
     return box;
 }

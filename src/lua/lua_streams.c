@@ -40,10 +40,11 @@ static int collect_stream(lua_State *L) {
     return 0;
 }
 
+/* It is filled each time, since a memory error may have cut that short. */
 static void push_metatable(lua_State *L) {
     static const luaL_Reg methods[] = {
         {"run", run}, {"done", is_done}, {"wait", wait_for}, {NULL, NULL}};
-    if (!luaL_newmetatable(L, STREAM_TYPE)) return;
+    luaL_newmetatable(L, STREAM_TYPE);
     lua_pushcfunction(L, collect_stream);
     lua_setfield(L, -2, "__gc");
     lua_pushliteral(L, STREAM_TYPE);
