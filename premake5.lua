@@ -96,11 +96,8 @@ local function describe_package(name, description, requires, libraries)
 end
 
 describe_package("luacl", "Lazy, fused array computing on OpenCL", "",
-  table.join({ "luacl" }, system_libraries))
-describe_package("luacl-files", "luacl with its .npz, CSV and PNG functions", "",
-  table.join({ "luacl" }, file_libraries, system_libraries))
-describe_package("luacl-lua", "luacl's module and sandbox for Lua", "luacl-files lua5.4",
-  table.join({ "luacl-lua", "luacl" }, matmul_libraries))
+  table.join({ "luacl" }, file_libraries, matmul_libraries, system_libraries))
+describe_package("luacl-lua", "luacl's module and sandbox for Lua", "luacl lua5.4", { "luacl-lua" })
 
 local function program(name, sources, uses_lua, uses_files, uses_matmul)
   project(name)

@@ -52,13 +52,18 @@ describe("the library, as a guest", function()
         local x = cl.array { 0.5, 1.25 }
         print(x * 1.5, cl.array { cl.complex(0.5, -1.5) })
         cl.save(folder .. "/x.npy", x)
-        print(cl.load(folder .. "/x.npy"))
+        cl.write_csv(folder .. "/x.csv", { x = cl.load(folder .. "/x.npy") })
+        print(io.open(folder .. "/x.csv"):read "a", cl.read_csv(folder .. "/x.csv").x)
+        print(cl.fn(function(a) return a + 0.25 end)(cl.expr("x * 2.5e-1", { x = x })))
+        print(cl.array { 1.5, 0.5, 0, 0, 0, 0, 0, 0 }:fft():slice(1, 1))
       ]],
     })
     assert.same({ 0, "" }, { result.status, result.errors })
     assert.equal(table.concat({
       "{ 0.75, 1.875} float64\t{0.5-1.5i} complex128",
-      "{ 0.5, 1.25} float64",
+      "x\n0.5\n1.25\n\t{ 0.5, 1.25} float64",
+      "{ 0.375, 0.5625} float64",
+      "{2.0+0.0i} complex128",
       "ok\n",
     }, "\n"), result.output)
   end)

@@ -81,6 +81,11 @@ describe("an installed copy #install #toolchain", function()
     compile("luacl-lua", ("c++ %s -std=c++11 -x c++ %s"):format(strict, headers))
   end)
 
+  it("names every library that the C functions need", function()
+    folder:write("empty.c", "int main(void) {}")
+    compile("luacl", "cc empty.c -Wl,--whole-archive,from-git/lib/libluacl.a,--no-whole-archive")
+  end)
+
   it("links into a C++ host", function()
     folder:write("host.cpp", [[
       #include <luacl_lua.h>
@@ -121,7 +126,7 @@ describe("the public headers #toolchain", function()
         if line:find "^%a[%w_ *]*[ *]l[%w_]+%(" and not line:find "^typedef" then
           assert(commented, path .. ": " .. line)
         end
-        commented = line:find "^[ /]%*.*%*/$" ~= nil
+        commented = line:find "^[ /]%*.*/$" ~= nil
       end
     end
   end)

@@ -69,12 +69,15 @@ static void check_errors(lcl_context *context) {
 static void check_sharing(lcl_context *context) {
     lcl_scope scope = lcl_scope_begin();
     lcl_script *script = script_of(context, "function mark(a) a[2] = 70 a:free() end");
-    lcl_array *array = counting(context, LENGTH), *lent = lcl_read_only(array);
-    uint64_t bytes = lcl_stats(context).peak_device_bytes;
+    int64_t own[] = {0, 1, 2};
+    lcl_array *array = lcl_wrap(context, own, LCL_INT64, 1, (int64_t[]){3});
+    lcl_array *lent = lcl_read_only(array);
     EXPECT(lcl_script_call(script, "mark", &lent, 1, NULL, 0) && strstr(lcl_error(), "read-only"));
     EXPECT(element(array, 1) == 1);
     OK(lcl_script_call(script, "mark", &array, 1, NULL, 0));
-    EXPECT(element(array, 1) == 70 && lcl_stats(context).peak_device_bytes == bytes);
+    OK(lcl_host_begin(array, false));
+    EXPECT(own[1] == 70 && lcl_array_bytes(context) == 0);
+    OK(lcl_host_end(array));
     OK(lcl_script_close(script));
     lcl_scope_end(scope);
 }
