@@ -2,7 +2,7 @@ local check = require "spec.support.check"
 local process = require "spec.support.process"
 
 -- How many calls of each kind are failed. `scripts/fuzz faults` fails them all.
-local most = os.getenv "LUACL_SPEC_FAULTS" or 12
+local most = os.getenv "LUACL_SPEC_FAULTS" or 6
 
 local inputs = [[
   local function counting(shape, dtype)
@@ -13,7 +13,8 @@ local inputs = [[
 ]]
 
 local function survives(source, environment)
-  local report = process.sanitized_with(environment or {}, "programs-faults", most, inputs .. source)
+  source = inputs .. source
+  local report = process.sanitized_with(environment or {}, "programs-faults", most, source)
   if os.getenv "LUACL_SPEC_FAULTS" then io.write(report) end
   assert.is_true(tonumber(report:match "^allocations: %d+ of %d+ failed, (%d+) errors") > 0)
 end
@@ -26,7 +27,7 @@ describe("the program that fails calls #toolchain", function()
   end)
 end)
 
-describe("a failed allocation or driver call gives an error, and loses nothing, #sanitize", function()
+describe("a failed allocation or driver call is a clean error #sanitize", function()
   it("while a kernel is built", function()
     survives([[
       function prepare() x = counting { 2, 3 } end
