@@ -41,7 +41,7 @@ static lcl_status check(VkFFTResult code, const char *action) {
 
 /* VkFFT's axes start with the innermost. Its `buffer` is complex, so a real signal is always in
  * its `inputBuffer`. */
-static VkFFTConfiguration configure(FftPlan *plan, const Transform *transform) {
+static VkFFTConfiguration configure(FftPlan *plan, const Transform *transform, bool fast_math) {
     uint64_t outer = transform->outer, length = transform->length, inner = transform->inner;
     bool returns = transform->real && transform->inverse;
     VkFFTConfiguration configuration = {
@@ -50,7 +50,7 @@ static VkFFTConfiguration configure(FftPlan *plan, const Transform *transform) {
         .device = &plan->device,
         .context = &plan->context,
         .doublePrecision = transform->dtype == LCL_COMPLEX128,
-        .useLUT = true, /* in place of the device's rough sines */
+        .useLUT = !fast_math, /* a GPU's own sines give six times the error */
         .normalize = true,
         .makeForwardPlanOnly = !transform->inverse,
         .makeInversePlanOnly = transform->inverse,
@@ -88,7 +88,8 @@ FftPlan *lcx_fft_plan_create(lcl_context *context, const Transform *transform) {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (plain) {
         locale_t previous = uselocale(plain);
-        code = initializeVkFFT(&plan->application, configure(plan, transform));
+        code = initializeVkFFT(&plan->application,
+                               configure(plan, transform, context->tuning.fast_math));
         uselocale(previous);
         freelocale(plain);
     }
