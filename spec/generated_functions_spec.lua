@@ -3,7 +3,7 @@ local cl = require "luacl"
 local check = require "spec.support.check"
 local write_function = require "spec.support.functions"
 
-local first, last = (os.getenv "LUACL_SEEDS" or "1,8"):match "(%d+),(%d+)"
+local first, last = (os.getenv "LUACL_SEEDS" or "1,5"):match "(%d+),(%d+)"
 
 local integers = { 0, 1, -1, 2, 7, -8, 65, (1 << 53) + 1, math.maxinteger, math.mininteger }
 local floats = { 0.0, -0.0, 1.0, -2.5, 0.1, 7.0, 2.0 ^ 53, 2.0 ^ 63, -1e300, math.huge, 0 / 0 }

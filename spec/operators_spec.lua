@@ -125,10 +125,12 @@ describe("an order of one's own", function()
   end)
 
   it("loses no element to a function that is no order", function()
-    local x = cl.arange(20000) * 7919 % 20000
+    local x = model.counting { 20000 }:array "int64"
     local sorted, result = pcall(x.sort, x, function(a, b) return (a * 31 + b * 17) % 5 < 2 end)
     if sorted then
-      check.same(result:sort(), cl.arange(20000))
+      result = result:totable()
+      table.sort(result)
+      check.same(result, x)
     else
       check.mentions(result, "contradicts")
     end

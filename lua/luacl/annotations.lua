@@ -7,7 +7,7 @@
 ---@alias luacl.Operand luacl.Array|luacl.Scalar|table
 ---@alias luacl.Shape integer|integer[]
 ---@alias luacl.Axis integer|{ axis: integer? }
----@alias luacl.Fold "add"|"mul"|"min"|"max"|"and"|"or"|"xor"
+---@alias luacl.Fold "add"|"mul"|"min"|"max"|"and"|"or"|"xor"|function
 ---@alias luacl.Tolerance { rtol: number?, atol: number? }
 ---@alias luacl.Unary fun(a: luacl.Operand): luacl.Array
 ---@alias luacl.Binary fun(a: luacl.Operand, b: luacl.Operand): luacl.Array
