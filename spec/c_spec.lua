@@ -15,11 +15,17 @@ describe("the C API #sanitize", function()
 end)
 
 describe("users' kernels in C #sanitize", function()
-  for _, name in ipairs { "expressions", "functions", "loops", "programs #opencl" } do
+  -- A driver's compiler is slow under the sanitizers, and the host's is another process.
+  for _, name in ipairs { "expressions", "functions", "loops" } do
     it("have " .. name, function()
-      assert.equal("ok\n", process.sanitized("programs-custom", name:match "%a+"))
+      local on_host = { LUACL_DEVICE = "host" }
+      assert.equal("ok\n", process.sanitized_with(on_host, "programs-custom", name))
     end)
   end
+
+  it("have programs #opencl", function()
+    assert.equal("ok\n", process.sanitized("programs-custom", "programs"))
+  end)
 end)
 
 describe("the core library #toolchain", function()
