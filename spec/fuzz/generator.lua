@@ -126,7 +126,7 @@ function Program:add(make)
     line = ("on(%d, function() %s end)"):format(random(3), line)
   end
   if succeeded then self.lines[#self.lines + 1] = line end
-  if not succeeded and line and line:find "for " then self:replay() end
+  if not succeeded and line and line:find "for" then self:replay() end
   return succeeded
 end
 

@@ -18,6 +18,8 @@ function holes.operand(program, array) return program:operand(array.shape) end
 
 function holes.alike(program, array) return program:operand(array.shape, true) end
 
+function holes.shorts(...) return holes.alike(...) .. ':astype "int16"' end
+
 function holes.another(program) return (program:array(0)) end
 
 function holes.mask(program, array) return program:mask(array.shape) end
@@ -63,6 +65,12 @@ end
 function holes.element(_, array)
   need(array.size > 0)
   return listed(per_axis(array, function(n) return random(array.shape[n]) end))
+end
+
+-- An element of row `n`, as a compiled function can read it.
+function holes.nth(_, array)
+  need(array.size > 0 and array.dtype:find "^[ifu]" and array.dtype ~= "uint64")
+  return "[n]" .. ("[1]"):rep(array.ndim - 1)
 end
 
 function holes.end_cut(_, array, axis)

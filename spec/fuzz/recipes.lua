@@ -14,6 +14,7 @@ recipes.elementwise = {
   { 3, "cl.where($mask, $a, $operand)" },
   { 2, "$a:expand_dims($new_axis) @(+ - *) $short" },
   { 2, "$source" },
+  { 2, 'cl.fn(function(x, y) return x > y and x - y or 3 end)($a:astype "int32", $shorts)' },
 }
 
 recipes.shaped = {
@@ -42,6 +43,7 @@ recipes.shaped = {
   { 1, "({$a:unique{counts = true}})[@(1 2)]" },
   { 1, '$of_its_type:sort{axis = 1}:searchsorted($a, {side = "@(left right)"})' },
   { 2, "$a[@($mask $row_mask)]" },
+  { 1, 'cl.fn(function(n) return $a$nth > 1 and n or -n end)(cl.arange(#$a, "int32") + 1)' },
   { 1, '@($a:nonzero() ($a:flatten():astype"int8"%50+1):bincount())' },
 }
 
@@ -53,6 +55,7 @@ recipes.writes = {
   { 3, "$a:assign($operand)" },
   { 3, "$a[$end_cut] = $a[$end_cut]@(+0 +1 :flip(1) :flip($axis):flip($axis))" },
   { 2, "$a:scatter_add($scatter)" },
+  { 1, "cl.parallel_for(1, #$a, function(n) $a$nth = $a$nth > 1 and n % 7 or 9 end)" },
   { 1, "for n = 2, $rows do $a[n] = $a[n - 1] + $a[n] end" },
   { 1, "for _ = 1, $many do $a = $operand - $a end" },
   { 1, "for _ = 1, $several do $a = $a:@(roll(1,$axis) flip(1)+$a max{$kept}-$a) + $operand end" },

@@ -141,6 +141,7 @@ end
 -- Under a tiny memory limit, some work may be turned down.
 local function is_refusal(message)
   return message:find "too many to sort" or message:find "can't be cut into smaller tiles"
+    or message:find "is needed in one piece"
 end
 
 --- What luacl got wrong; or nil if nothing, or if the twins can't run the program.

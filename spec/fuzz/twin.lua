@@ -148,6 +148,18 @@ function twin.where(condition, a, b)
   return twin.new(dtype, conform(condition, "bool", shape):map(choose, a, b))
 end
 
+-- It takes functions of integers that give integers.
+function twin.fn(f)
+  return function(a, b)
+    local shape = common_shape { a, b }
+    return twin.new("int64", conform(a, "int64", shape):map(f, b and conform(b, "int64", shape)))
+  end
+end
+
+function twin.parallel_for(first, last, body)
+  for n = first, last do body(n) end
+end
+
 -- Views
 
 local function has_strides(places)
