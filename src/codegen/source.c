@@ -52,6 +52,7 @@ static void write_settings(Text *text, const Step *step, const Tuning *tuning) {
         {"LANES", step->lanes},
         {"WARP", tuning->ptx ? 32 : 1},
         {"PTX", tuning->ptx},
+        {"REDUX", tuning->redux},
         {"REGISTERS", (int)step->registers},
         {"ATOMICS_64", tuning->atomics64},
         {"FAST_MATH", tuning->fast_math},

@@ -9,7 +9,8 @@
 
 typedef struct {
     bool gpu_shape;
-    bool ptx; /* warps of 32, and work-groups that may wait for earlier ones */
+    bool ptx;   /* warps of 32, and work-groups that may wait for earlier ones */
+    bool redux; /* PTX folds a warp's words in one instruction */
     bool atomics64;
     bool fast_math;
     bool simulated;

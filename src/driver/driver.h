@@ -23,7 +23,8 @@ typedef struct {
     bool is_gpu;
     bool has_opencl; /* it takes all of OpenCL C, and its handles are OpenCL's */
     bool shares_host_memory;
-    bool has_ptx; /* NVIDIA's inline assembly, with warp shuffles */
+    bool has_ptx;   /* NVIDIA's inline assembly, with warp shuffles */
+    bool has_redux; /* and its instruction of that name */
     bool has_atomics64;
     bool is_simulated; /* by Oclgrind */
     int local_bytes;

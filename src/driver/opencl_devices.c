@@ -64,6 +64,7 @@ static Device describe(cl_platform_id platform, cl_device_id id) {
     uint64_t generation =
         has_extension(id, "cl_nv_compiler_options") ? device_number(id, compute_capability) : 0;
     device.has_ptx = generation >= 7;
+    device.has_redux = generation >= 8;
     /* Hopper reports 48 KiB, and has room for two groups of this much. */
     if (generation == 9) device.local_bytes = 112 << 10;
     return device;

@@ -8,8 +8,8 @@
 
 #define INDIRECT (STABLE || KEY_BYTES > 4)
 #define SOURCE_BITS (INDIRECT ? bit_length(TILE - 1) : 0)
-#define COUNTS_EACH (UNROLL > 8 ? 8 : 4) /* words of two */
-#define BUCKET_BITS bit_length(2 * COUNTS_EACH * GROUP - 1)
+#define COUNTS_EACH 12 /* so many that neighbouring items use different banks */
+#define BUCKETS (COUNTS_EACH * GROUP)
 #define HALF (UNROLL / 2)
 #define STRIPE(n) ((u32)(n * GROUP + ITEM_ID))
 
@@ -20,7 +20,7 @@ typedef struct {
     union {
         uint4 quads[TILE / 4 + 8];
         u32 words[TILE + 32];
-        u16 starts[2 * COUNTS_EACH * GROUP]; /* first counts */
+        u32 starts[BUCKETS + 32]; /* first counts; the last are for what is past the end */
         Ranking ranking;
     } as;
     Key keys[INDIRECT ? TILE : 1];
@@ -31,9 +31,10 @@ typedef struct {
 
 typedef struct {
     u32 size;
+    int left; /* keys from this item's first on */
     Extent extent;
     int dropped; /* bits of a distance that its word lacks */
-    int shift;   /* from a word to its bucket */
+    u32 scale;   /* buckets for each 2^32 in a word */
     u32 words[UNROLL];
 } Tile;
 
@@ -41,13 +42,19 @@ INLINE Key key_of(const Tile *tile, u32 word, local const Stage *stage) {
     return INDIRECT ? stage->keys[word % TILE] : word + tile->extent.least;
 }
 
-/* Past the end, a key is the greatest. */
+INLINE u32 bucket_of(const Tile *tile, u32 word) {
+    return (u32)(((u64)word * tile->scale + tile->scale) >> 32);
+}
+
+/* Past the end, a key is the greatest. The scale is a little low, to allow for its rounding. */
 INLINE void make_words(Tile *tile, const Key *keys, local Stage *stage) {
     Extent extent = tile->extent;
     tile->dropped = INDIRECT ? max(end_bit(extent) + SOURCE_BITS - 32, low_bit(extent)) : 0;
-    tile->shift = max(end_bit(extent) - BUCKET_BITS, low_bit(extent)) - tile->dropped + SOURCE_BITS;
+    float words =
+        ((float)(u32)((extent.greatest - extent.least) >> tile->dropped) + 1) * (1 << SOURCE_BITS);
+    tile->scale = convert_uint_sat(BUCKETS * 0x0.ffffp32f / words);
     UNROLLED(n, UNROLL) {
-        Key key = STRIPE(n) < tile->size ? keys[n] : extent.greatest;
+        Key key = n * GROUP < tile->left ? keys[n] : extent.greatest;
         u32 leading = (u32)((order_of(key) - extent.least) >> tile->dropped);
         tile->words[n] = INDIRECT ? leading << SOURCE_BITS | STRIPE(n) : leading;
         if (INDIRECT) stage->keys[STRIPE(n)] = key;
@@ -59,6 +66,7 @@ INLINE void load_leaf(PARAMETERS, Buffers from, Key flip, Leaf leaf, Tile *tile,
     Key keys[UNROLL];
     Payload payloads[UNROLL];
     tile->size = leaf.size;
+    tile->left = (int)leaf.size - ITEM_ID;
     UNROLLED(n, UNROLL) {
         Entry entry =
             fetch(ARGUMENTS, from, flip, leaf.start, leaf.start, min(STRIPE(n), leaf.size - 1));
@@ -67,6 +75,7 @@ INLINE void load_leaf(PARAMETERS, Buffers from, Key flip, Leaf leaf, Tile *tile,
     }
     Key reference = order_of(fetch(ARGUMENTS, from, flip, leaf.start, leaf.start, 0).key);
     UNROLLED(n, COUNTS_EACH / 4) stage->as.quads[STRIPE(n)] = 0;
+    if (ITEM_ID < 32) stage->as.starts[BUCKETS + ITEM_ID] = 0;
     if (ITEM_ID == 0) stage->fullest = 0;
     Extent extent = extent_of(reference, reference);
     UNROLLED(n, UNROLL) {
@@ -86,37 +95,39 @@ INLINE void sum_buckets(local Stage *stage) {
     u32 sum = 0, most = 0;
     UNROLLED(n, COUNTS_EACH / 4) own.quads[n] = stage->as.quads[ITEM_ID * (COUNTS_EACH / 4) + n];
     UNROLLED(n, COUNTS_EACH) {
-        u32 first = own.words[n] & 0xffff, second = own.words[n] >> 16;
-        own.words[n] = sum * 0x10001 + (first << 16);
-        sum += first + second;
-        most = max(most, max(first, second));
+        u32 count = own.words[n];
+        own.words[n] = sum;
+        sum += count;
+        most = max(most, count);
     }
     if (most > HALF + 1) atomic_max(&stage->fullest, most);
-    u32 before = sum_before(sum, stage->totals) * 0x10001;
+    u32 before = sum_before(sum, stage->totals);
     UNROLLED(n, COUNTS_EACH / 4)
         stage->as.quads[ITEM_ID * (COUNTS_EACH / 4) + n] = own.quads[n] + before;
     SYNCHRONIZE;
 }
 
-/* Stages the words by bucket and returns true, or as they are if one has more than `limit`. */
+/* Stages the words by bucket and returns true, or as they are if one has more than `limit`. A block
+ * may reach past the last. */
 INLINE bool stage_in_buckets(const Tile *tile, u32 limit, local Stage *stage) {
-    u32 slots[UNROLL], counted = tile->extent.varying ? tile->size : 0;
+    u32 slots[UNROLL];
+    int left = tile->extent.varying ? tile->left : 0;
     UNROLLED(n, UNROLL) {
-        u32 bucket = tile->words[n] >> tile->shift, shift = bucket % 2 * 16;
-        slots[n] = STRIPE(n) < counted
-                       ? atomic_add(&stage->as.words[bucket / 2], 1u << shift) >> shift & 0xffff
-                       : 0;
+        u32 bucket = n * GROUP < left ? bucket_of(tile, tile->words[n]) : BUCKETS + ITEM_ID % 32;
+        slots[n] = atomic_inc(&stage->as.starts[bucket]);
     }
     SYNCHRONIZE;
     sum_buckets(stage);
-    bool spread = counted && stage->fullest <= limit;
-    UNROLLED(n, UNROLL)
-        slots[n] = spread && STRIPE(n) < counted
-                       ? slots[n] + stage->as.starts[tile->words[n] >> tile->shift]
-                       : STRIPE(n);
+    bool spread = tile->extent.varying && stage->fullest <= limit;
+    UNROLLED(n, UNROLL) slots[n] += stage->as.starts[bucket_of(tile, tile->words[n])];
     SYNCHRONIZE;
-    UNROLLED(n, UNROLL) stage->as.words[BANKED(slots[n])] = tile->words[n];
-    if (ITEM_ID < 32) stage->as.words[TILE + ITEM_ID] = ~0u;
+    if (spread) {
+        UNROLLED(n, UNROLL)
+            if (n * GROUP < left) stage->as.words[BANKED(slots[n])] = tile->words[n];
+        if (ITEM_ID < UNROLL) stage->as.words[BANKED(tile->size + ITEM_ID)] = ~0u;
+    } else {
+        UNROLLED(n, UNROLL) stage->as.words[BANKED(STRIPE(n))] = tile->words[n];
+    }
     /* The leaf may be delivered to where it was loaded from. */
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     return spread;
@@ -199,7 +210,8 @@ KERNEL sort_leaves(LEAF_PARAMETERS) {
     load_leaf(ARGUMENTS, (Buffers){from_keys, from_payloads}, flip, leaf, &tile, &stage);
     int low = low_bit(tile.extent), end = end_bit(tile.extent);
     /* Keys alone need no order within a bucket that holds one value. */
-    bool needs_order = STABLE || end - low > BUCKET_BITS, has_ties = tile.dropped > low;
+    bool needs_order = INDIRECT || (tile.extent.greatest - tile.extent.least) >> low >= BUCKETS - 8;
+    bool has_ties = tile.dropped > low;
     /* A pass over a digit costs about as much as finishing a bucket of that many. */
     u32 limit = (has_ties ? 12 : 8 * HALF) * ((end - low + BIN_BITS - 1) / BIN_BITS);
     bool spread = stage_in_buckets(&tile, needs_order ? limit : TILE, &stage);

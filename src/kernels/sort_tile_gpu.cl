@@ -44,12 +44,18 @@ INLINE Key shuffle_key(Key x, int from) {
 }
 
 INLINE Extent extent_of_warp(Extent x) {
+#if REDUX && KEY_BYTES == 4
+    FOLD_WARP("min.u32", x.least);
+    FOLD_WARP("max.u32", x.greatest);
+    FOLD_WARP("or.b32", x.varying);
+#else
 #pragma unroll
     for (int distance = 1; distance < WARP; distance *= 2) {
         int other = WARP_LANE ^ distance;
         x = join_extents(x, (Extent){shuffle_key(x.least, other), shuffle_key(x.greatest, other),
                                      shuffle_key(x.varying, other)});
     }
+#endif
     return x;
 }
 

@@ -26,17 +26,28 @@ INLINE u32 ballot(bool vote) {
 
 /* The sum of `x` over this lane and those before it. */
 INLINE u32 sum_through_lane(u32 x) {
+#if PTX
 #pragma unroll
-    for (int distance = 1; distance < WARP; distance *= 2) {
-        u32 earlier = shuffle_word(x, WARP_LANE - distance);
-        if (WARP_LANE >= distance) x += earlier;
-    }
+    for (int distance = 1; distance < WARP; distance *= 2)
+        asm volatile("{ .reg .pred p; .reg .u32 y; shfl.sync.up.b32 y|p, %0, %1, 0, -1; "
+                     "@p add.u32 %0, %0, y; }"
+                     : "+r"(x)
+                     : "r"(distance));
+#endif
     return x;
 }
 
+#define FOLD_WARP(operation, x) asm volatile("redux.sync." operation " %0, %0, -1;" : "+r"(x))
+
 /* The sum of the first `count` of `totals`, which has an entry for each warp. */
 INLINE u32 sum_of_warps(local const u32 *totals, int count) {
+#if REDUX
+    u32 sum = WARP_LANE < count ? totals[WARP_LANE] : 0;
+    FOLD_WARP("add.u32", sum);
+    return sum;
+#else
     u32 sum = 0;
     for (int warp = WARP_LANE; warp < count; warp += WARP) sum += totals[warp];
     return shuffle_word(sum_through_lane(sum), WARP - 1);
+#endif
 }

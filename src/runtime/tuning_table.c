@@ -36,6 +36,7 @@ lcl_status lcx_choose_tuning(const Device *device, Tuning *tuning) {
     bool portable = forced && strcmp(forced, "portable") == 0;
     bool gpu_shape = device->is_gpu || (forced && device->max_group > 1);
     *tuning = device->has_ptx && !portable ? nvidia : gpu_shape ? any_gpu : cpu;
+    tuning->redux = tuning->ptx && device->has_redux;
     tuning->atomics64 = device->has_atomics64;
     tuning->group = (int)smaller(tuning->group, power_of_two_down(device->max_group));
     tuning->scan_group = (int)smaller(tuning->scan_group, tuning->group);
