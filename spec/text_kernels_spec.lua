@@ -83,6 +83,12 @@ describe("cl.elementwise", function()
     assert.equal(6, before:sum())
   end)
 
+  it("stores a bool as 0 or 1", function()
+    local marks = cl.array { true, false, false }
+    cl.elementwise "z[i] = x[i]" { z = marks, x = { 0, 2, 256 } }
+    assert.equal("\0\1\1", marks:tobytes())
+  end)
+
   it("reads what it overlaps as it was", function()
     local v = cl.arange(3000):eval()
     cl.elementwise "z[i] = x[i]" { z = v:slice(2, -1), x = v:slice(1, -2) }
@@ -139,7 +145,7 @@ describe("cl.define", function()
   it("gives the promoted type, unless it is told another", function()
     local mean = cl.define("mean", { "a", "b" }, "return (a + b) / (T)2;")
     local odd = cl.define("odd", { "n" }, "return low(n);",
-      { dtype = "bool", preamble = "int low(long n) { return n & 1; }" })
+      { dtype = "bool", preamble = "int low(long n) { return n << 8 & 256; }" })
     local swap = cl.define("swap", { "z" }, "return (T){z.im, z.re};")
     local bytes = cl.array({ 3, 8 }, "uint8")
     check.together {

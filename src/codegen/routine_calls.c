@@ -23,13 +23,16 @@ static void write_lane(Text *text, lcl_dtype dtype, Value value) {
 }
 
 static void write_argument(Text *text, const Instruction *argument) {
+    bool is_index = argument->operand_type == TYPE_INDEX, is_sum = argument->input_count == 2;
     lcx_text_add(text, ", ");
-    if (argument->input_count == 0) lcx_text_add(text, "1");
-    else if (argument->operand_type == TYPE_INDEX) lcx_text_add(text, "(SIGNED(ix))");
-    if (argument->input_count > 0) write_lane(text, argument->operand_type, argument->inputs[0]);
-    if (argument->input_count < 2) return;
-    lcx_text_add(text, " + ");
-    lcx_write_value(text, argument->inputs[1]);
+    if (argument->input_count == 0) {
+        lcx_text_add(text, "1");
+        return;
+    }
+    lcx_text_add(text, is_index ? "((SIGNED(ix))" : is_sum ? "(GLOBAL void *)(" : "(");
+    write_lane(text, argument->operand_type, argument->inputs[0]);
+    if (is_sum) lcx_text_add(text, " + p%d", argument->inputs[1] - VALUE_FIRST_PARAMETER);
+    lcx_text_add(text, ")");
 }
 
 static void declare_result(Text *text, lcl_dtype dtype, int call, int n) {

@@ -33,8 +33,12 @@ unsigned lcx_routine_types(const Step *step) {
     return types;
 }
 
-static void write_parameter(Text *text, const lcl_parameter *parameter) {
-    TypeName type = lcx_type_name(parameter->dtype);
+/* What a user's text stores as a bool must become 0 or 1. */
+static TypeName stored_type(const lcl_definition *routine, lcl_dtype dtype) {
+    return dtype == LCL_BOOL && !routine->is_plain ? (TypeName){"bool"} : lcx_type_name(dtype);
+}
+
+static void write_parameter(Text *text, const lcl_parameter *parameter, TypeName type) {
     if (parameter->passing == LCL_ELEMENT)
         lcx_text_add(text, ", %s %s", type.text, parameter->name);
     else
@@ -52,11 +56,12 @@ static void write_parameter(Text *text, const lcl_parameter *parameter) {
 void lcx_write_routine(Text *text, const Routine *whole, const char *name, bool staged) {
     const lcl_definition *routine = &whole->definition;
     TypeName result =
-        routine->result_count ? lcx_type_name(routine->results[0]) : (TypeName){"void"};
+        routine->result_count ? stored_type(routine, routine->results[0]) : (TypeName){"void"};
     lcx_text_add(text, "\nINLINE %s %s(Progress *progress_%s", result.text, name,
                  routine->is_loop ? ", i64 row_, i64 column_" : "");
     for (int n = 0; n < routine->parameter_count; n++)
-        write_parameter(text, &routine->parameters[n]);
+        write_parameter(text, &routine->parameters[n],
+                        stored_type(routine, routine->parameters[n].dtype));
     for (int n = 1; n < routine->result_count; n++)
         lcx_text_add(text, ", %s *result%d", TYPE_NAME(routine->results[n]), n);
     lcx_text_add(text, ") {\n");
