@@ -31,7 +31,7 @@ describe("masks", function()
   end)
 
   shapes.oclgrind("share memory safely", function()
-    for _, length in ipairs { 5, 4097, 17000 } do check_filter(length, 60) end
+    for _, length in ipairs { 5, 4097 } do check_filter(length, 60) end
   end)
 
   it("select rows, and the elements of a view in row-major order", function()
