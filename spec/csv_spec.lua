@@ -197,6 +197,14 @@ describe("reading CSV", function()
     assert.same({ 40000, 0.5 }, { columns.half[-2], columns.half[-1] })
     refuses(text .. "\r\n\r\n1;#DIV/0!", nil, "line 80003", "#DIV/0!")
   end)
+
+  it("never cuts a long file within quotes", function()
+    for quoted, text in pairs { ['"a,""b"""'] = 'a,"b"', ['"a\n1,b"'] = "a\n1,b" } do
+      local columns = read("n,text\n" .. ("7," .. quoted .. "\n"):rep(60000))
+      assert.equal(60000, #columns.n)
+      assert.is_true(table.concat(columns.text, "/") == text:rep(60000, "/"))
+    end
+  end)
 end)
 
 describe("writing CSV", function()

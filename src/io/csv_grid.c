@@ -13,7 +13,6 @@
 typedef struct {
     char *start, *end;
     char separator;
-    bool has_quotes;
     Grid grid; /* its lines count from 0 */
     int64_t capacity;
     char *out; /* never passes the parser, since a cell is no longer than its text */
@@ -70,7 +69,7 @@ static void parse(Piece *piece, size_t length) {
 
 /* With nothing to unquote or trim, the cells are in place already. */
 static bool is_bare(const Piece *piece, size_t length) {
-    return !piece->has_quotes && !memchr(piece->start, ' ', length) &&
+    return !memchr(piece->start, '"', length) && !memchr(piece->start, ' ', length) &&
            (piece->separator == '\t' || !memchr(piece->start, '\t', length));
 }
 
@@ -103,16 +102,30 @@ static void split_piece(void *pieces, size_t number) {
     ((Piece *)pieces)[number] = piece;
 }
 
-/* A line may end inside quotes, so the first piece has all of them. Returns the count. */
+static bool is_boundary(char byte, char separator) {
+    return byte == separator || byte == '\n' || byte == '\r' || byte == '"' || byte == '\0';
+}
+
+/* From where on every line end is sure to end a row. That is the start, if each pair of quotes
+ * stands at the edges of a cell or beside another, on one line; otherwise it is the last quote. */
+static const char *first_safe_cut(const char *text, char separator) {
+    for (const char *open, *at = text; (open = strchr(at, '"')); at++) {
+        for (at = open + 1; *at && *at != '"' && *at != '\n';) at++;
+        if (*at != '"' || !is_boundary(at[1], separator) ||
+            (open > text && !is_boundary(open[-1], separator)))
+            return strrchr(open, '"');
+    }
+    return text;
+}
+
+/* Returns the count of pieces. */
 static size_t cut(char *text, size_t length, char separator, Piece *pieces) {
     size_t count = 0;
-    const char *last_quote = strrchr(text, '"');
+    const char *safe = first_safe_cut(text, separator);
     for (char *start = text, *end = text + length; start < end; start = pieces[count++].end) {
-        bool has_quotes = count == 0 && last_quote;
-        char *from = start + smaller(PIECE_BYTES, end - start);
-        if (has_quotes && last_quote > from) from += last_quote - from;
+        char *from = start + larger(smaller(PIECE_BYTES, end - start), safe - start);
         char *line_end = memchr(from, '\n', (size_t)(end - from));
-        pieces[count] = (Piece){start, line_end ? line_end + 1 : end, separator, has_quotes};
+        pieces[count] = (Piece){start, line_end ? line_end + 1 : end, separator};
     }
     return count;
 }
