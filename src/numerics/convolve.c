@@ -4,7 +4,8 @@
 #include "numerics/transform.h"
 #include "numerics/weigh.h"
 
-#define TRANSFORM_COST 14 /* of an element, for each doubling of the size, in products */
+/* What transforms cost for an element and each doubling of the size, in products. */
+#define TRANSFORM_COST(tuning) ((tuning).gpu_shape ? 7 : 14)
 
 static bool covers(const Layout *a, const Layout *b) {
     for (int axis = 0; axis < a->ndim; axis++)
@@ -51,7 +52,8 @@ static bool transforms_pay(const lcl_array *extended, const lcl_array *kernel) {
         has_long_line |=
             extended->layout.shape[axis] > largest_operand(kernel->context, kernel->node->dtype);
     return !has_long_line && products > (double)kernel->context->tuning.launch_cost &&
-           products > TRANSFORM_COST * (double)lcl_size(extended) * log2_up(lcl_size(extended));
+           products > TRANSFORM_COST(kernel->context->tuning) * (double)lcl_size(extended) *
+                          log2_up(lcl_size(extended));
 }
 
 static lcl_status check_finite(const lcl_array *array, bool *finite) {

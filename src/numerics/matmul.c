@@ -15,9 +15,8 @@ static Sizes sizes_of(const lcl_array *a, const lcl_array *b) {
 
 /* A blocked kernel gains by using each element many times, and costs launches of its own. */
 static bool is_worth_blocking(const lcl_context *context, Sizes sizes) {
-    int64_t thinnest = context->tuning.gpu_shape ? 8 : 4;
     double work = (double)sizes.batch * (double)(sizes.rows * sizes.depth) * (double)sizes.columns;
-    return smaller(smaller(sizes.rows, sizes.columns), sizes.depth) >= thinnest &&
+    return smaller(sizes.rows, sizes.columns) >= 4 && sizes.depth >= 8 &&
            sizes.rows * sizes.columns >= 128 && work > (double)context->tuning.launch_cost / 32;
 }
 
