@@ -43,17 +43,17 @@ end
 
 local function quoted(word) return "'" .. word:gsub("'", [['\'']]) .. "'" end
 
--- A new process, first with every cache empty.
+-- From starting a process to its first result, first with every cache empty.
 local function time_start()
   if not is_wanted("start") then return end
   local caches = io.popen("mktemp -d"):read("l")
   local command = ("c=%s; LUACL_CACHE_DIR=$c CUDA_CACHE_PATH=$c POCL_CACHE_DIR=$c %s -e %s"):format(
     quoted(caches), quoted(arg[-1]),
-    quoted "local x = cl.ones(1024, 'float32'); assert((2 * x + cl.sin(x))[1] > 2)")
+    quoted "local x = cl.ones(1024, 'float32'); print((2 * x + cl.sin(x))[1] and cl.clock())")
   for _, name in ipairs { "start_cold", "start_warm" } do
     local start = cl.clock()
-    assert(os.execute(command))
-    record(name, 1e3 * (cl.clock() - start))
+    local child <close> = io.popen(command)
+    record(name, 1e3 * (child:read "n" - start))
   end
   os.execute("rm -r " .. quoted(caches))
 end
