@@ -44,6 +44,12 @@ describe("cl.fn", function()
     check.together { { halves, { 0.25, 0.75 }, dtype = "float32" } }
   end)
 
+  it("compares an integer with a float by their exact values", function()
+    local function order(k, x) return k < x and -1 or k > x and 1 or k == x and 0 or 9 end
+    local integers = { (1 << 53) + 1, math.maxinteger, math.mininteger, 3 }
+    check.same(cl.fn(order)(integers, { 2 ^ 53, 2 ^ 63, -2 ^ 63, 0 / 0 }), { 1, -1, 0, 9 })
+  end)
+
   it("fuses, and computes several results in one call", function()
     local order = cl.fn(function(a, b) return math.min(a, b), math.max(a, b) end)
     local low, high = order(cl.arange(40) * 2, 30)
