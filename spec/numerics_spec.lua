@@ -15,6 +15,12 @@ end
 
 local function stored(values, dtype) return cl.array(values.values, dtype):reshape(values.shape) end
 
+-- For what is made of operations that other specs run on every device. The host builds them sooner
+-- than an OpenCL CPU does.
+local function quick_context()
+  return cl.device().type == "cpu" and check.context { device = "host" } or nil
+end
+
 describe("a Fourier transform", function()
   -- Frequency k, from 0, by the definition.
   local function frequency(line, k, sign)
@@ -98,6 +104,7 @@ describe("a Fourier transform", function()
   end)
 
   it("cuts or pads to n, and scales as asked", function()
+    local _ <close> = quick_context()
     local x = cl.array { 1.0, 1.0, 1.0, 1.0 }
     check.same(x:fft { n = 2 }, { 2, 0 })
     check.same(x:slice(1, 1):fft { n = 4 }, x, 1e-15)
@@ -123,6 +130,7 @@ describe("a Fourier transform", function()
   end)
 
   it("has its frequencies named and centred", function()
+    local _ <close> = quick_context()
     check.same(cl.fftfreq(5, 0.1), { 0, 2, 4, -4, -2 })
     check.same(cl.fftfreq(4):fftshift(), { -0.5, -0.25, 0, 0.25 })
     check.same(cl.rfftfreq(4, 0.5), { 0, 0.5, 1 })
@@ -194,6 +202,7 @@ describe("matmul", function()
   end)
 
   it("takes vectors, integers and empty sums, and fuses them", function()
+    local _ <close> = quick_context()
     local m = cl.array({ { 100, 2 }, { 3, 4 } }, "int8")
     check.together {
       { m:matmul(m), { { 22, -48 }, { 56, 22 } }, dtype = "int8" },
@@ -231,6 +240,7 @@ describe("convolve", function()
   end
 
   it("gives NumPy's modes and pad's borders", function()
+    local _ <close> = quick_context()
     local a, kernel = cl.array { 1, 2, 3, 4 }, cl.array { 1, 10 }
     local function same(border)
       return a:convolve({ 1, 10, 100 }, { mode = "same", border = border })
@@ -258,6 +268,7 @@ describe("convolve", function()
   end)
 
   it("keeps infinities and NaNs to the results that meet them", function()
+    local _ <close> = quick_context()
     check.same(cl.convolve({ 1.0, 2.0, 3.0 }, { inf, 1 }), { inf, inf, inf, 3 })
     local a = cl.ones(3000)
     a[1] = nan
@@ -277,6 +288,7 @@ end)
 
 describe("interp", function()
   it("joins the points by lines, and holds the ends", function()
+    local _ <close> = quick_context()
     local x, xp = cl.array { -inf, 0, 1, 1.5, 2, 3, 4, 5, nan }, cl.array { 1.0, 2.0, 2.0, 4.0 }
     check.same(x:interp(xp, { 10.0, 20, 40, 0 }), { 10, 10, 10, 15, 40, 20, 0, 0, nan })
     check.same(x:interp(xp, { inf, inf, 1, inf }), { inf, inf, inf, inf, 1, inf, inf, inf, nan })
@@ -285,6 +297,7 @@ describe("interp", function()
   end)
 
   it("refuses points that are unsorted or unmatched", function()
+    local _ <close> = quick_context()
     check.raises(function() cl.interp(1, { 2.0, 1.0 }, { 1, 2 }) end, "interp", "ascend")
     check.raises(function() cl.interp(1, { 1, 2 }, { 1 }) end, "interp", "1 for 2")
     check.raises(function() cl.interp(1, cl.zeros(0), cl.zeros(0)) end, "at least one")
@@ -293,6 +306,7 @@ end)
 
 describe("resize", function()
   it("interpolates between centres on the first axes, and keeps the type", function()
+    local _ <close> = quick_context()
     local image = cl.array({ { { 0, 255 }, { 100, 255 } }, { { 40, 0 }, { 140, 0 } } }, "uint8")
     check.together {
       { image:resize { 1, 3 }, { { { 20, 128 }, { 70, 128 }, { 120, 128 } } }, dtype = "uint8" },
