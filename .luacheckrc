@@ -7,8 +7,12 @@ files["examples/filters"] = { globals = { "filter" } }
 files["scripts"] = { read_globals = { "cl" } }
 files["spec"] = { std = "+busted" }
 
--- Declarations have no bodies to use their arguments.
-files["lua/luacl/annotations.lua"] = { unused_args = false }
+-- Declarations have no bodies to use their arguments, and nothing reads their tables.
+local declarations = { unused_args = false, ignore = { "241" } }
+files["lua/luacl/annotations.lua"], files["lua/luacl/annotations"] = declarations, declarations
+
+-- The module gives its own scripts this global.
+files["lua/luacl"] = { read_globals = { "raise" } }
 
 files["premake5.lua"] = {
   std = "min",

@@ -19,7 +19,8 @@ end
 
 describe("the examples in the manual", function()
   for _, page in ipairs {
-    "docs/algorithms.md", "docs/numerics.md", "docs/files.md", "docs/kernels.md", "docs/streaming.md",
+    "docs/algorithms.md", "docs/numerics.md", "docs/files.md", "docs/kernels.md",
+    "docs/streaming.md",
   } do
     it("are true in " .. page, function() check_page(page) end)
   end

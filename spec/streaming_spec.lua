@@ -91,8 +91,8 @@ describe("a streamed save", function()
     local path = folder:write("old.npy", "old")
     local code = ([[print(pcall(cl.save, %q, cl.arange(%s, "int32"))) print(cl.arange(4):sum())]])
       :format(path, size)
-    local output = process.output({ "bash", "-c", shell, folder.path, process.luacl_path, "-e", code },
-      { environment = { LUACL_MEMORY_LIMIT = "64K" } })
+    local command = { "bash", "-c", shell, folder.path, process.luacl_path, "-e", code }
+    local output = process.output(command, { environment = { LUACL_MEMORY_LIMIT = "64K" } })
     check.mentions(output, "false", "save", message, "\n6\n")
     assert.same({ { "old.npy" }, "old" }, { folder:list(), process.read(path) })
   end
@@ -141,9 +141,8 @@ describe("from C #sanitize", function()
   end
 
   it("memory that a device doesn't share is wrapped too #gpu_shape", function()
-    local environment = { LUACL_KERNELS = "portable" }
-    assert.equal("ok\n",
-      process.output({ "build/release/programs-outside", "wrapped" }, { environment = environment }))
+    local options = { environment = { LUACL_KERNELS = "portable" } }
+    assert.equal("ok\n", process.output({ "build/release/programs-outside", "wrapped" }, options))
   end)
 
   it("the example of one's own kernel finds the longest Collatz chain #opencl", function()

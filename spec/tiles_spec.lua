@@ -6,8 +6,8 @@ local LIMIT = 256 << 10
 
 -- Stored integers from -500 to 499, in no order that a tile would share.
 local function noise(shape, dtype)
-  local size = cl.zeros(shape).size
-  return (cl.arange(size) * 7919 % 100003 % 1000 - 500):astype(dtype or "int32"):reshape(shape):eval()
+  local values = cl.arange(cl.zeros(shape).size) * 7919 % 100003 % 1000 - 500
+  return values:astype(dtype or "int32"):reshape(shape):eval()
 end
 
 local function snapshot(value)
@@ -33,13 +33,13 @@ local function same_under_limit(program)
 end
 
 -- OpenCL on a CPU builds kernels slowly, so it takes only the first test.
-local thorough = cl.device().type == "cpu" and not os.getenv "LUACL_THOROUGH" and function() end or it
+local thorough = cl.device().type ~= "cpu" and it or function() end
 
 describe("under a limit that forces tiles", function()
   shapes.both("each skeleton gives the same", function()
     same_under_limit(function()
       local m = noise { 512, 256 }
-      return { transposed = m.T + 0, sums = m:sum(1), running = m:cumsum(1), line = m:flatten():cummax() }
+      return { moved = m.T + 0, sums = m:sum(1), down = m:cumsum(1), along = m:flatten():cummax() }
     end)
   end)
 
@@ -54,9 +54,9 @@ describe("under a limit that forces tiles", function()
     same_under_limit(function()
       local v, m, cube = noise(200003), noise { 401, 401 }, noise { 37, 61, 83 }
       return {
-        backwards = v:flip() + v, sparse = v:slice(7, -1, 1001) + 0, alternate = v:slice(2, -1, 2) + 0,
-        transposed = m + m.T, block = m[{ { 20, 390 }, { 101, 230 } }] + 0,
-        permuted = cube:transpose { 3, 1, 2 } + 0,
+        backwards = v:flip() + v, sparse = v:slice(7, -1, 1001) + 0,
+        alternate = v:slice(2, -1, 2) + 0, block = m[{ { 20, 390 }, { 101, 230 } }] + 0,
+        transposed = m + m.T, permuted = cube:transpose { 3, 1, 2 } + 0,
       }
     end)
   end)

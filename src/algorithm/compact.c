@@ -108,7 +108,7 @@ static lcl_status compact_batch(const Compaction *task, int64_t start, int64_t e
     lcl_array *parts[] = {lcl_copy(line_of(lcl_flatten(task->keep), start, end)),
                           lcl_copy(line_of(lcl_flatten(task->elements), start, end))};
     Compaction part = {parts[0], parts[1], .expected = -1, .any_order = task->any_order};
-    lcl_array *kept = lcl_eval(parts, 2) == LCL_OK ? lcx_compact(&part) : NULL;
+    lcl_array *kept = lcl_eval(parts, COUNT_OF(parts)) == LCL_OK ? lcx_compact(&part) : NULL;
     lcl_status status =
         kept ? lcx_copy_elements(out, *filled, kept, 0, lcl_size(kept)) : lcx_failure();
     if (kept) *filled += lcl_size(kept);

@@ -94,7 +94,7 @@ static lcl_array *make_edges(lcl_context *context, lcl_dtype dtype, int64_t bins
     const lcl_array *parts[] = {lcl_linspace(context, range[0], range[1], bins + 1, dtype),
                                 lcl_full(context, real_value(scale), dtype, 1, &one),
                                 lcl_full(context, real_value(8 * rounding), dtype, 1, &one)};
-    lcl_array *edges = lcl_concat(parts, 3, 0);
+    lcl_array *edges = lcl_concat(parts, COUNT_OF(parts), 0);
     return lcl_eval(&edges, 1) == LCL_OK ? edges : NULL;
 }
 

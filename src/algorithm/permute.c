@@ -35,7 +35,7 @@ static lcl_array *advance(const lcl_array *line, bool backwards, int64_t *pivot)
     const lcl_array *parts[] = {
         line_of(line, 0, *pivot), line_of(tail, from_end, from_end + 1),
         lcl_where(lcl_eq(lcx_numbering(tail, 0), lcl_integer(from_end)), held, tail)};
-    return lcl_concat(parts, 3, 0);
+    return lcl_concat(parts, COUNT_OF(parts), 0);
 }
 
 lcl_status lcl_next_permutation(const lcl_array *array, bool backwards, lcl_array *results[2]) {

@@ -12,19 +12,23 @@ typedef struct {
     Layout shape;
 } Call;
 
-static lcl_status find_context(Call *call) {
+static lcl_context *find_context(const Call *call) {
+    lcl_context *found = NULL;
     for (int n = 0; n < call->row->arity; n++) {
-        if (!call->operands[n]) return lcx_failure();
+        if (!call->operands[n]) {
+            lcx_failure();
+            return NULL;
+        }
         lcl_context *context = call->operands[n]->context;
-        if (context && call->context && context != call->context)
-            return lcx_fail(LCL_INVALID,
-                            "%s: the arrays are in different contexts; move one with `to`",
-                            call->row->name);
-        if (context) call->context = context;
+        if (context && found && context != found) {
+            lcx_refuse("%s: the arrays are in different contexts; move one with `to`",
+                       call->row->name);
+            return NULL;
+        }
+        if (context) found = context;
     }
-    return call->context
-               ? LCL_OK
-               : lcx_fail(LCL_INVALID, "%s: needs an array, not only scalars", call->row->name);
+    if (!found) lcx_refuse("%s: needs an array, not only scalars", call->row->name);
+    return found;
 }
 
 static lcl_status find_dtype(Call *call) {
@@ -133,9 +137,8 @@ lcl_array *lcl_apply(lcl_operation operation, const lcl_array *const *operands) 
     call.operation = operation;
     call.row = &lcx_operations[operation];
     call.operands = operands;
-    call.context = NULL;
-    if (find_context(&call) != LCL_OK || find_dtype(&call) != LCL_OK || find_shape(&call) != LCL_OK)
-        return NULL;
+    call.context = find_context(&call);
+    if (!call.context || find_dtype(&call) != LCL_OK || find_shape(&call) != LCL_OK) return NULL;
     if (operation == LCL_POW) simplify_power(&call);
     int awkward = call.row->rule == RULE_COMPARE ? awkward_side(&call) : -1;
     return awkward < 0 ? build(&call) : compare_exactly(&call, awkward);

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof(__typeof__(*(array)))))
 
 static inline int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 

@@ -31,11 +31,11 @@ INLINE Pack load_numbers(PARAMETERS, ix at, int count) {
 #define TRADE_FOUR(x, bit)                                                            \
     {                                                                                 \
         VALUE(PART) a = (x)[0], b = (x)[2 * bit], c = (x)[4 * bit], d = (x)[6 * bit]; \
-        TRADE(a, b, bit)                                                              \
-        TRADE(c, d, bit)                                                              \
-        TRADE(a, c, 2 * bit)                                                          \
-        TRADE(b, d, 2 * bit)(x)[0] = a,                                               \
-                        (x)[2 * bit] = b, (x)[4 * bit] = c, (x)[6 * bit] = d;         \
+        TRADE(a, b, bit);                                                             \
+        TRADE(c, d, bit);                                                             \
+        TRADE(a, c, 2 * bit);                                                         \
+        TRADE(b, d, 2 * bit);                                                         \
+        (x)[0] = a, (x)[2 * bit] = b, (x)[4 * bit] = c, (x)[6 * bit] = d;             \
     }
 
 /* Swaps the lanes of LANES packs with their places, four vectors at a time. */

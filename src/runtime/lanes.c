@@ -4,8 +4,9 @@
 #include "base/integer.h"
 #include "runtime/context.h"
 
-#define EACH_LANE_OF(bits, lane) \
-    for (unsigned rest = (bits), lane; rest && (lane = __builtin_ctz(rest), 1); rest &= rest - 1)
+#define EACH_LANE_OF(bits, lane)                                                    \
+    for (unsigned rest = (bits), (lane); rest && ((lane) = __builtin_ctz(rest), 1); \
+         rest &= rest - 1)
 
 lcl_status lcx_lane_open(lcl_context *context, int lane) {
     Queue **queue = &context->lanes[lane].queue;

@@ -17,7 +17,7 @@ struct Page {
 };
 
 static void drop_pages(Pages *pages) {
-    while (pages->copied) {
+    while (pages->table && pages->copied) {
         Page *page = pages->copied;
         pages->copied = page->next_copied;
         pages->table[page->offset / PAGE_BYTES] = NULL;

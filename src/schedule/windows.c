@@ -43,10 +43,9 @@ static int64_t add_term(Layout *cover, int64_t stride, int64_t extent) {
 }
 
 static int shortest_term(const Index *index, unsigned taken) {
-    int shortest = -1;
-    for (int term = 0; term < index->count; term++)
-        if (!(taken >> term & 1) &&
-            (shortest < 0 || llabs(index->strides[term]) < llabs(index->strides[shortest])))
+    int shortest = __builtin_ctz(~taken);
+    for (int term = shortest + 1; term < index->count; term++)
+        if (!(taken >> term & 1) && llabs(index->strides[term]) < llabs(index->strides[shortest]))
             shortest = term;
     return shortest;
 }
