@@ -186,7 +186,7 @@ static Index take_multiples(const Plan *plan, Index *index, int64_t length) {
 static void note_division(Plan *plan, const Index *dividend, int64_t length) {
     int64_t *noted = &plan->traffic.divided;
     if (dividend->count == 1 && dividend->strides[0] == 1 && dividend->offset == 0 &&
-        variable_of(plan, dividend, 0)->value == VALUE_COLUMN && length >= 6 * plan->step.lanes &&
+        variable_of(plan, dividend, 0)->value == VALUE_COLUMN && length / plan->step.lanes >= 6 &&
         plan->section_size % length == 0 && (*noted == 0 || length < *noted))
         *noted = length;
 }
