@@ -580,7 +580,7 @@ function cl.stats() end
 ---@field done fun(self: luacl.Stream): boolean Whether all that it was given has ended.
 ---@field wait fun(self: luacl.Stream) Waits for that.
 
----A stream in the current context, with `run`, `done` and `wait`. Its work may overlap with others'.
+---A stream in the current context, with `run`, `done` and `wait`. Its work may overlap others'.
 ---@return luacl.Stream
 function cl.stream() end
 

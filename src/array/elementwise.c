@@ -7,6 +7,7 @@ typedef struct {
     lcl_operation operation;
     const OperationRow *row;
     const lcl_array *const *operands;
+    int arity;
     lcl_context *context;
     lcl_dtype dtype; /* that it computes in */
     Layout shape;
@@ -14,7 +15,7 @@ typedef struct {
 
 static lcl_context *find_context(const Call *call) {
     lcl_context *found = NULL;
-    for (int n = 0; n < call->row->arity; n++) {
+    for (int n = 0; n < call->arity; n++) {
         if (!call->operands[n]) {
             lcx_failure();
             return NULL;
@@ -34,10 +35,10 @@ static lcl_context *find_context(const Call *call) {
 static lcl_status find_dtype(Call *call) {
     lcl_dtype dtype = LCL_BOOL, default_float = call->context->default_float;
     int first = call->row->rule == RULE_CHOICE;
-    for (int n = first; n < call->row->arity; n++)
+    for (int n = first; n < call->arity; n++)
         if (call->operands[n]->node)
             dtype = lcx_common_dtype(call->context, dtype, call->operands[n]->node->dtype);
-    for (int n = first; n < call->row->arity; n++)
+    for (int n = first; n < call->arity; n++)
         if (!call->operands[n]->node)
             dtype = lcx_promote_scalar(dtype, call->operands[n]->scalar.kind, default_float);
     call->dtype = dtype;
@@ -46,7 +47,7 @@ static lcl_status find_dtype(Call *call) {
 
 static lcl_status find_shape(Call *call) {
     call->shape.ndim = 0;
-    for (int n = 0; n < call->row->arity; n++) {
+    for (int n = 0; n < call->arity; n++) {
         const Layout *layout = &call->operands[n]->layout;
         if (lcx_layout_same_shape(&call->shape, layout)) continue;
         Layout before = call->shape;
@@ -78,8 +79,8 @@ static lcl_status add_operand(const Call *call, Node *node, int n) {
 static lcl_array *build(const Call *call) {
     context_lock(call->context);
     Node *node = lcx_node_create(NODE_OPERATION, lcx_result_dtype(call->operation, call->dtype),
-                                 layout_size(&call->shape), call->row->arity);
-    for (int n = 0; node && n < call->row->arity; n++) {
+                                 layout_size(&call->shape), call->arity);
+    for (int n = 0; node && n < call->arity; n++) {
         node->operation = call->operation;
         if (add_operand(call, node, n) == LCL_OK) continue;
         lcx_node_release(node);
@@ -99,6 +100,7 @@ static void simplify_power(Call *call) {
                       : exponent == -1  ? LCL_RECIPROCAL
                                         : LCL_POW;
     call->row = &lcx_operations[call->operation];
+    call->arity = call->row->arity;
 }
 
 /* Whether promotion would lose the answer: for a scalar beyond the other side's range, or signed
@@ -137,6 +139,7 @@ lcl_array *lcl_apply(lcl_operation operation, const lcl_array *const *operands) 
     call.operation = operation;
     call.row = &lcx_operations[operation];
     call.operands = operands;
+    call.arity = call.row->arity;
     call.context = find_context(&call);
     if (!call.context || find_dtype(&call) != LCL_OK || find_shape(&call) != LCL_OK) return NULL;
     if (operation == LCL_POW) simplify_power(&call);
