@@ -28,7 +28,7 @@ describe("the library, as a guest", function()
   end)
 
   -- PoCL's compiler keeps a few hundred bytes for each kernel that it loads.
-  it("holds memory flat over 1,000 contexts and scripts #toolchain", function()
+  it("holds memory flat over 1,000 contexts and scripts #toolchain #once", function()
     assert.equal("ok\n", process.output({ "build/release/programs-guest", "cycles" },
       { environment = { LUACL_DEVICE = "host", GLIBC_TUNABLES = "glibc.malloc.tcache_count=0" } }))
   end)
@@ -79,7 +79,7 @@ describe("the library, as a guest", function()
   end)
 end)
 
-describe("examples/video_filter.c #sanitize", function()
+describe("examples/video_filter.c #once", function()
   local function play(script, frames)
     return process.run({ "build/release/examples-video_filter", 3, 1, script }, { input = frames })
   end

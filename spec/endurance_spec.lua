@@ -39,13 +39,15 @@ describe("processes", function()
       local code = ("path, x = %q, cl.frombytes(('x'):rep(1 << 24), 'uint8') %s"):format(path, save)
       local result = process.run { "sh", "-c", 'ulimit -c 0; ulimit -f 16384; exec "$0" -e "$1"',
         process.luacl_path, code }
-      assert.same({ 128 + 25, "old" }, { result.status, process.read(path) }, result.errors)
+      -- A worker thread blocks the signal, and gets an error instead.
+      assert(result.status == 128 + 25 or result.errors:find "too large", result.errors)
+      assert.equal("old", process.read(path))
     end
     assert.same({ "a.csv", "a.npy", "a.npz" }, folder:list())
   end)
 end)
 
-describe("a million-step loop", function()
+describe("a million-step loop #once", function()
   -- The peak of resident memory may not grow much after the first fifth.
   local function stays_flat(step, result, expected)
     local output = process.output { process.luacl_path, "-e", ([[
@@ -75,7 +77,7 @@ describe("a million-step loop", function()
 end)
 
 -- Launches and bytes stand for time and memory, since they don't depend on the machine's load.
-describe("ten times the size takes about ten times the work", function()
+describe("ten times the size takes about ten times the work #once", function()
   local function scales(size, body)
     local function cost(count)
       local _ <close> = check.context()

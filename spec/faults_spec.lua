@@ -2,7 +2,11 @@ local check = require "spec.support.check"
 local process = require "spec.support.process"
 
 -- How many calls of each kind are failed. `scripts/fuzz faults` fails them all.
-local most = os.getenv "LUACL_SPEC_FAULTS" or 6
+local thorough = os.getenv "LUACL_SPEC_FAULTS"
+local most = thorough or 6
+
+-- For programs whose kernels an OpenCL driver would take long to build.
+local function on_the_host() return { LUACL_DEVICE = not thorough and "host" or nil } end
 
 local inputs = [[
   local function counting(shape, dtype)
@@ -15,7 +19,7 @@ local inputs = [[
 local function survives(source, environment)
   source = inputs .. source
   local report = process.sanitized_with(environment or {}, "programs-faults", most, source)
-  if os.getenv "LUACL_SPEC_FAULTS" then io.write(report) end
+  if thorough then io.write(report) end
   assert.is_true(tonumber(report:match "^allocations: %d+ of %d+ failed, (%d+) errors") > 0)
 end
 
@@ -45,8 +49,8 @@ describe("a failed allocation or driver call is a clean error #sanitize", functi
     ]]
   end)
 
-  it("in writes beneath pending expressions", function()
-    survives [[
+  it("in writes beneath pending expressions #once", function()
+    survives([[
       function prepare()
         m = counting { 4, 5 }
         before, row = m * 2, m[2] + 1
@@ -58,17 +62,17 @@ describe("a failed allocation or driver call is a clean error #sanitize", functi
         m[4]:assign(row)
         return cl.concat { m, before }
       end
-    ]]
+    ]], on_the_host())
   end)
 
-  it("in sorting, filtering and grouping", function()
-    survives [[
+  it("in sorting, filtering and grouping #once", function()
+    survives([[
       function prepare() v = counting { 1, 300 }[1] end
       function finish()
         local sorted = v[v:gt(50)]:sort()
         return cl.concat { sorted, (v:histogram(4, 0, 100)) }
       end
-    ]]
+    ]], on_the_host())
   end)
 
   it("in tiles and streams, under a memory limit", function()
@@ -82,8 +86,8 @@ describe("a failed allocation or driver call is a clean error #sanitize", functi
     ]], { LUACL_MEMORY_LIMIT = "64K", LUACL_KERNELS = "portable" })
   end)
 
-  it("in users' kernels", function()
-    survives [[
+  it("in users' kernels #once", function()
+    survives([[
       function prepare() v = counting { 1, 9 }[1] end
       function finish()
         local w = cl.expr("2 * v + 1", { v = v })
@@ -91,17 +95,17 @@ describe("a failed allocation or driver call is a clean error #sanitize", functi
         cl.elementwise "w[i] += 1" { w = w }
         return cl.define("twice", { "x" }, "return 2 * x;")(w)
       end
-    ]]
+    ]], on_the_host())
   end)
 
-  it("in transforms and products", function()
-    survives [[
+  it("in transforms and products #once", function()
+    survives([[
       function prepare() m = counting { 8, 8 }:astype "float32" end
       function finish() return m:matmul(m):rfft():abs():round() end
-    ]]
+    ]], on_the_host())
   end)
 
-  it("while files are written and read", function()
+  it("while files are written and read #once", function()
     local folder <close> = process.folder()
     survives(([[
       local path = %q
@@ -114,7 +118,7 @@ describe("a failed allocation or driver call is a clean error #sanitize", functi
         cl.write_csv(path .. ".csv", { a = row, b = { "w", "x", "y", "z" } })
         return cl.read_csv(path .. ".csv").a
       end
-    ]]):format(folder:file "m"))
+    ]]):format(folder:file "m"), on_the_host())
     assert.same({ "m.csv", "m.npy", "m.npz", "m.png" }, folder:list())
   end)
 end)

@@ -29,7 +29,7 @@ describe("random programs agree with their twins", function()
   end)
 end)
 
-describe("the generator of programs", function()
+describe("the generator of programs #once", function()
   it("gives a seed's program every time", function()
     assert.same(generate(7, 100), generate(7, 100))
     assert.not_same(generate(7, 100), generate(8, 100))

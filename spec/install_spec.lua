@@ -20,7 +20,7 @@ local function readme_example()
   return code, table.concat(printed)
 end
 
-describe("an installed copy #install #toolchain", function()
+describe("an installed copy #once #toolchain", function()
   local folder, example, printed
 
   -- The sources are committed, and then archived and cloned. The clone takes the archive's objects,

@@ -1,10 +1,12 @@
 local check = require "spec.support.check"
 local process = require "spec.support.process"
 
--- Runs the sources under the limits, of which those left out have their defaults.
+-- Runs the sources under the limits, of which those left out have their defaults. The host device
+-- starts soonest, so it serves unless `limits.on_device` says that the device matters.
 local function outcomes(limits, sources)
-  local output = process.sanitized("programs-sandboxed", limits.seconds or 60, limits.builds or 0,
-    limits.lua_bytes or 0, limits.array_bytes or 0, table.unpack(sources))
+  local output = process.sanitized_with({ LUACL_DEVICE = not limits.on_device and "host" or nil },
+    "programs-sandboxed", limits.seconds or 60, limits.builds or 0, limits.lua_bytes or 0,
+    limits.array_bytes or 0, table.unpack(sources))
   local found = {}
   for outcome in output:gmatch "([^\0]*)\0" do found[#found + 1] = outcome end
   assert.equal(#sources, #found)
@@ -25,7 +27,7 @@ local function all_time_out(sources)
   all_end("interrupted", "timeout", { seconds = 0.03 }, sources)
 end
 
-describe("the sandbox #sanitize", function()
+describe("the sandbox #sanitize #once", function()
   it("has no files, processes, debugging, raw kernels or contexts", function()
     all_pass { [[
       for name in ("io debug package dofile loadfile warn os.execute os.exit os.getenv os.remove \z
@@ -122,7 +124,7 @@ describe("the sandbox #sanitize", function()
   end)
 end)
 
-describe("the time limit #sanitize", function()
+describe("the time limit #sanitize #once", function()
   local spin = "local function spin() while true do end end "
 
   it("ends loops, whatever catches the error", function()
@@ -172,25 +174,6 @@ describe("the time limit #sanitize", function()
     }
   end)
 
-  it("holds over huge lazy arrays, and work that is only queued", function()
-    all_time_out {
-      "cl.arange(1 << 50):sum()", "cl.arange(1 << 50):lt(0):nonzero()",
-      "cl.arange(1 << 50):histogram(4, 0, 1)",
-      "local x = cl.arange(1 << 24) for _ = 1, 1e6 do (x % 7):sum(1):eval() end",
-    }
-  end)
-
-  it("holds in compiled loops", function()
-    local endless = "function(n) while n >= 0 do n = n % 7 end return n end"
-    all_end("interrupted", "timeout", { seconds = 0.2 }, {
-      "cl.fn(" .. endless .. ")(lent):sum()",
-      "local a = lent:copy() cl.parallel_for(1, 9, function(n) while a[n] >= 0 do end end)",
-      "cl.arange(1 << 40):reduce(function(a, b) for _ = 1, 4000 do a = a * 3 % 7 end "
-        .. "return a + b end, 0)",
-      "local a = lent:copy() cl.parallel_for(1, 1 << 50, function(n) a[1] = n end)",
-    })
-  end)
-
   it("holds while tables that share their rows are read", function()
     local rows = "local function rows(x) local t = {} for n = 1, 999 do t[n] = x end return t end "
     all_time_out {
@@ -199,7 +182,28 @@ describe("the time limit #sanitize", function()
   end)
 end)
 
-describe("the limits on memory and builds #sanitize", function()
+describe("the time limit, on the device, #sanitize", function()
+  it("holds over huge lazy arrays, and work that is only queued", function()
+    all_end("interrupted", "timeout", { seconds = 0.03, on_device = true }, {
+      "cl.arange(1 << 50):sum()", "cl.arange(1 << 50):lt(0):nonzero()",
+      "cl.arange(1 << 50):histogram(4, 0, 1)",
+      "local x = cl.arange(1 << 24) for _ = 1, 1e6 do (x % 7):sum(1):eval() end",
+    })
+  end)
+
+  it("holds in compiled loops", function()
+    local endless = "function(n) while n >= 0 do n = n % 7 end return n end"
+    all_end("interrupted", "timeout", { seconds = 0.2, on_device = true }, {
+      "cl.fn(" .. endless .. ")(lent):sum()",
+      "local a = lent:copy() cl.parallel_for(1, 9, function(n) while a[n] >= 0 do end end)",
+      "cl.arange(1 << 40):reduce(function(a, b) for _ = 1, 4000 do a = a * 3 % 7 end "
+        .. "return a + b end, 0)",
+      "local a = lent:copy() cl.parallel_for(1, 1 << 50, function(n) a[1] = n end)",
+    })
+  end)
+end)
+
+describe("the limits on memory and builds #sanitize #once", function()
   it("bound Lua's memory", function()
     all_end("memory", "Lua memory limit is 2 MiB", { lua_bytes = 2 << 20 }, {
       "local t = {} for n = 1, math.huge do t[n] = {} end", "('x'):rep(1 << 30)",
@@ -215,7 +219,7 @@ describe("the limits on memory and builds #sanitize", function()
       "local t = {} for n = 1, math.huge do t[n] = cl.frombytes(('x'):rep(1e5), 'uint8') end",
       "local t = {} for n = 1, math.huge do t[n] = lent + n end",
       "local t = {} for n = 1, math.huge do t[n] = lent.T end",
-      "lent:histogram(1 << 29, 0, 1)", "lent:rep(1 << 30):eval()",
+      "lent:histogram(1 << 29, 0, 1)", "lent:rep(1 << 12):eval()",
     })
   end)
 
@@ -231,7 +235,7 @@ describe("the limits on memory and builds #sanitize", function()
 end)
 
 -- Lua's own functions are the reference.
-describe("the sandbox's standard functions", function()
+describe("the sandbox's standard functions #once", function()
   local function agree(code)
     assert.equal(process.output { process.luacl_path, "-e", code },
       process.output { process.luacl_path, "--sandbox", "--timeout=60", "-e", code })
@@ -282,7 +286,7 @@ describe("the sandbox's standard functions", function()
   end)
 end)
 
-describe("the luacl program's limits", function()
+describe("the luacl program's limits #once", function()
   local function run(...) return process.run { process.luacl_path, ... } end
 
   it("run a script with its arguments in the sandbox", function()

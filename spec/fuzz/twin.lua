@@ -40,7 +40,9 @@ function twin.astype(array, dtype) return twin.new(dtype, array:values(dtype)) e
 
 function twin.copy(array) return array:astype(array.dtype) end
 
-function twin.eval(...) return ... end
+function twin.eval(...)
+  for n = 1, select("#", ...) do need(twin.is_array((select(n, ...)))) end
+end
 
 function twin.free() end
 

@@ -85,7 +85,7 @@ static char *run_with_failure(const char *source, long target, bool *raised) {
     return run.result;
 }
 
-/* Called by the sanitizers too. */
+/* Says which call it was, after a failed check or an error that the sanitizer finds. */
 void __asan_on_error(void);  /* NOLINT(bugprone-reserved-identifier) */
 void __asan_on_error(void) { /* NOLINT(bugprone-reserved-identifier) */
     fprintf(stderr, "call %ld of kind %d, to %s, was failing%s\n", injection.target, injection.kind,
@@ -117,7 +117,7 @@ static void fail_each(const char *source, long most, const char *expected) {
 int main(int count, char **words) {
     bool raised;
     EXPECT(count == 3);
-    signal(SIGABRT, on_abort);
+    sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort}, NULL);
     lcl_context *resident = lcl_context_create(NULL); /* or PoCL would start afresh each time */
     injection.objects = 0;
     char *expected = run_with_failure(words[2], LONG_MAX, &raised);

@@ -94,7 +94,7 @@ static void check_frames(lcl_context *context) {
         if (number == 0) builds = lcl_stats(context).builds;
     }
     EXPECT(builds > 0 && lcl_stats(context).builds == builds);
-    EXPECT(lcl_stats(context).peak_device_bytes < 500 * LENGTH * sizeof(int64_t));
+    EXPECT(lcl_stats(context).peak_device_bytes < sizeof(int64_t) * LENGTH * 500);
     OK(lcl_script_close(script));
 }
 

@@ -98,7 +98,8 @@ static const char *skip_captured(Matcher *matcher, const char *at, int number) {
 
 /* If `*item` is %b, %f or a capture's number, moves it and `*at` on. */
 static bool skip_special(Matcher *matcher, const char **at, const char **item) {
-    char letter = **item == '%' ? (*item)[1] : '\0';
+    if (**item != '%') return false;
+    char letter = (*item)[1];
     const char *argument = *item + 2;
     if (letter == 'b') {
         *at = skip_balanced(matcher, *at, argument);

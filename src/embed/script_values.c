@@ -150,8 +150,9 @@ lcl_status lcl_script_call(lcl_script *script, const char *function, lcl_array *
     Invocation call = {function, arguments, argument_count, taken, result_count};
     if (status == LCL_OK) status = lcl_script_enter(script, invoke, &call);
     for (int n = 0; n < result_count; n++) {
-        results[n] = status == LCL_OK ? taken[n] : NULL;
-        if (status != LCL_OK && taken) lcl_release(taken[n]);
+        lcl_array *result = taken ? taken[n] : NULL;
+        results[n] = status == LCL_OK ? result : NULL;
+        if (status != LCL_OK) lcl_release(result);
     }
     free(taken);
     return status;
