@@ -41,9 +41,17 @@ static uint32_t bins_for(const Sorter *sorter, int64_t size) {
     return (uint32_t)clamped(4 * size / sorter->capacity, MIN_BINS, sorter->max_bins);
 }
 
+/* A later level's bins are more even. Where they can't be that small, each should nearly fill a
+ * GPU's leaf, which also gives the split longer runs to write. */
+static uint32_t even_bins_for(const Sorter *sorter, int64_t size) {
+    uint32_t bins = bins_for(sorter, size);
+    if (!sorter->context->tuning.gpu_shape || bins < (uint32_t)sorter->max_bins) return bins;
+    return (uint32_t)smaller(divide_up(10 * size, 9 * sorter->capacity), bins);
+}
+
 static void add_segment(Level *level, Leaf run, Range range) {
     Segment segment = {range.low, .start = run.start, .size = run.size,
-                       .bins = bins_for(level->sorter, run.size)};
+                       .bins = even_bins_for(level->sorter, run.size)};
     while ((range.high - range.low) >> segment.shift >= 1 << 16) segment.shift++;
     int64_t steps = (int64_t)((range.high - range.low) >> segment.shift) + 1;
     segment.bins = (uint32_t)smaller(segment.bins, steps);

@@ -4,6 +4,7 @@
 #include "base/integer.h"
 #include "luacl/context.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -12,8 +13,10 @@
 
 #define MAX_WORKERS 255
 #define COPY_PIECE ((size_t)512 << 10)
-/* How long a thread watches for news before it sleeps, which is about what waking it would cost. */
-#define WATCH_SECONDS 50e-6
+/* A thread watches for news before it sleeps: for about what waking it would cost or, after more
+ * work, a few times as long as that took, since a streamed copy pauses between its pieces. */
+#define SHORTEST_WATCH 50e-6
+#define LONGEST_WATCH 1e-3
 
 typedef struct Loop {
     Iteration *iteration;
@@ -62,18 +65,29 @@ int lcx_processor_count(void) {
     return processor_count;
 }
 
-/* Gives a counter a short while to change, with the lock let go. */
-static void watch(const atomic_uint *counter) {
-    unsigned before = *counter;
-    pthread_mutex_unlock(&pool.lock);
-    for (double end = lcl_clock() + WATCH_SECONDS; *counter == before && lcl_clock() < end;) {
-    }
+/* All the threads want it at once, and briefly. If they slept, each would have to wake the next. */
+static void take_lock(void) {
+    for (int tries = 0; tries < 1000; tries++)
+        if (pthread_mutex_trylock(&pool.lock) == 0) return;
     pthread_mutex_lock(&pool.lock);
 }
 
-static void take_part(Loop *loop) {
+/* Gives a counter a short while to change, with the lock let go. */
+static void watch(const atomic_uint *counter, double worked) {
+    unsigned before = *counter;
+    pthread_mutex_unlock(&pool.lock);
+    double end = lcl_clock() + fmin(SHORTEST_WATCH + 4 * worked, LONGEST_WATCH);
+    while (*counter == before && lcl_clock() < end) {
+    }
+    take_lock();
+}
+
+/* Returns the seconds that it took. */
+static double take_part(Loop *loop) {
+    double start = lcl_clock();
     for (size_t number; (number = loop->started++) < loop->count;)
         loop->iteration(loop->data, number);
+    return lcl_clock() - start;
 }
 
 static Loop *open_loop(void) {
@@ -83,20 +97,21 @@ static Loop *open_loop(void) {
 }
 
 /* NULL when the thread should end. */
-static Loop *await_loop(void) {
-    if (!open_loop()) watch(&pool.posts);
+static Loop *await_loop(double worked) {
+    if (!open_loop()) watch(&pool.posts, worked);
     Loop *loop;
     while (!(loop = open_loop()) && !pool.ending) pthread_cond_wait(&pool.posted, &pool.lock);
     return loop;
 }
 
 static void *work(void *unused) {
-    pthread_mutex_lock(&pool.lock);
-    for (Loop *loop; (loop = await_loop());) {
+    take_lock();
+    double worked = 0;
+    for (Loop *loop; (loop = await_loop(worked));) {
         loop->helpers++;
         pthread_mutex_unlock(&pool.lock);
-        take_part(loop);
-        pthread_mutex_lock(&pool.lock);
+        worked = take_part(loop);
+        take_lock();
         if (--loop->helpers == 0) pthread_cond_broadcast(&pool.left);
     }
     pthread_mutex_unlock(&pool.lock);
@@ -115,7 +130,7 @@ static void start_threads(int wanted) {
 }
 
 static void end_threads(void) {
-    pthread_mutex_lock(&pool.lock);
+    take_lock();
     pool.ending = true;
     pthread_cond_broadcast(&pool.posted);
     pthread_mutex_unlock(&pool.lock);
@@ -137,7 +152,7 @@ void lcx_workers_release(void) {
 }
 
 static void post(Loop *loop, int helpers) {
-    pthread_mutex_lock(&pool.lock);
+    take_lock();
     if (pool.thread_count < helpers) start_threads(helpers);
     loop->next = pool.loops;
     pool.loops = loop;
@@ -146,12 +161,12 @@ static void post(Loop *loop, int helpers) {
     for (int n = 0; n < helpers; n++) pthread_cond_signal(&pool.posted);
 }
 
-static void withdraw(Loop *loop) {
-    pthread_mutex_lock(&pool.lock);
+static void withdraw(Loop *loop, double worked) {
+    take_lock();
     Loop **link = &pool.loops;
     while (*link != loop) link = &(*link)->next;
     *link = loop->next;
-    if (loop->helpers > 0) watch(&loop->helpers);
+    if (loop->helpers > 0) watch(&loop->helpers, worked);
     while (loop->helpers > 0) pthread_cond_wait(&pool.left, &pool.lock);
     pthread_mutex_unlock(&pool.lock);
 }
@@ -159,9 +174,12 @@ static void withdraw(Loop *loop) {
 void lcx_parallel_for(size_t count, Iteration *iteration, void *data) {
     Loop loop = {iteration, data, count};
     int helpers = (int)smaller((int64_t)count, processor_count) - 1;
-    if (helpers > 0) post(&loop, helpers);
-    take_part(&loop);
-    if (helpers > 0) withdraw(&loop);
+    if (helpers <= 0) {
+        for (size_t number = 0; number < count; number++) iteration(data, number);
+        return;
+    }
+    post(&loop, helpers);
+    withdraw(&loop, take_part(&loop));
 }
 
 typedef struct {

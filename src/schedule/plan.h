@@ -188,7 +188,7 @@ static inline lcl_dtype plan_index_dtype(const Plan *plan) {
 
 /* The bytes of one tile's windows. Those of the tile before are still in use. */
 static inline int64_t plan_tile_bytes(const Plan *plan) {
-    return smaller((int64_t)plan->context->totals.memory_limit / 16, INT64_C(64) << 20);
+    return smaller((int64_t)plan->context->totals.memory_limit / 16, INT64_C(72) << 20);
 }
 
 /* How many lanes a pack has, unless its traffic turns out to want one. */
