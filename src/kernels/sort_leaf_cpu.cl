@@ -2,10 +2,13 @@
  * and back, order a run by its leading digits. Those have a few more bits than its length does, so
  * the runs that still tie are nearly all short. */
 
+#define HOT _Pragma("unroll 4") /* which PoCL doesn't do by itself */
 #define MAX_DIGIT_BITS 12
 #define SHORT_RUN 24
 #define NETWORK_LENGTH 256 /* of the longest row for `sort_in_lanes` */
 #define MAX_DEPTH 8        /* each takes at least 10 bits */
+
+typedef JOIN(Key, _unaligned) KeyPack;
 
 /* Keys up to `end` that are in order of (order - least) >> shift, and are finished up to `next`. */
 typedef struct {
@@ -33,12 +36,12 @@ INLINE Key prefix_of(const Run *run, Key key) { return (order_of(key) - run->lea
 /* `cursors` starts as the count of each digit. */
 INLINE void pass_over_digit(Buffers from, Buffers to, const Run *run, int shift, u32 mask,
                             u32 *cursors) {
-    for (u32 digit = 0, next = run->next; digit <= mask; digit++) {
+    HOT for (u32 digit = 0, next = run->next; digit <= mask; digit++) {
         u32 count = cursors[digit];
         cursors[digit] = next;
         next += count;
     }
-    for (u64 n = run->next; n < run->end; n++) {
+    HOT for (u64 n = run->next; n < run->end; n++) {
         Key key = from.keys[n];
         u32 at = cursors[prefix_of(run, key) >> shift & mask]++;
         to.keys[at] = key;
@@ -46,20 +49,37 @@ INLINE void pass_over_digit(Buffers from, Buffers to, const Run *run, int shift,
     }
 }
 
+/* PoCL makes no vectors of its own, so whole packs are spelled out here and in `deliver_leaf`. */
+INLINE Extent find_extent(GLOBAL const Key *keys, u32 first, u32 end) {
+    Key reference = order_of(keys[first]);
+    Extent extent = extent_of(reference, reference);
+    VALUE(Key) least = SPLAT(Key, reference), greatest = least, varying = ZERO(Key);
+    bool in_packs = !(FLOATS && STABLE) && end - first >= 8 * LANES;
+    for (; in_packs && end - first >= LANES; first += LANES) {
+        VALUE(Key) pack = *(GLOBAL const KeyPack *)(keys + first);
+        least = integer_minimum(Key, least, pack);
+        greatest = integer_maximum(Key, greatest, pack);
+        varying |= pack ^ reference;
+    }
+    for (int lane = 0; in_packs && lane < LANES; lane++)
+        extent = join_extents(extent, (Extent){least[lane], greatest[lane], varying[lane]});
+    for (u64 n = first; n < end; n++)
+        extent = join_extents(extent, extent_of(order_of(keys[n]), reference));
+    return extent;
+}
+
 /* Returns what is left to do. */
 INLINE Run sort_leading_digits(Buffers own, Buffers spare, u32 first, u32 end) {
-    Key reference = order_of(own.keys[first]);
-    Extent extent = extent_of(reference, reference);
-    for (u64 n = first; n < end; n++)
-        extent = join_extents(extent, extent_of(order_of(own.keys[n]), reference));
+    Extent extent = find_extent(own.keys, first, end);
     if (!extent.varying) return (Run){end, end};
     int varying = end_bit(extent) - low_bit(extent),
         wanted = lesser(bit_length(end - first) + 8, 2 * MAX_DIGIT_BITS);
     int taken = lesser(varying, wanted), bits = (taken + 1) / 2;
     Run run = {first, end, extent.least, end_bit(extent) - taken};
     u32 mask = (1u << bits) - 1, lower[1 << MAX_DIGIT_BITS], upper[1 << MAX_DIGIT_BITS];
-    for (u32 digit = 0; digit <= mask; digit++) lower[digit] = upper[digit] = 0;
-    for (u64 n = first; n < end; n++) {
+    for (u32 digit = 0; digit <= mask; digit += LANES)
+        *(u32_unaligned *)(lower + digit) = *(u32_unaligned *)(upper + digit) = ZERO(u32);
+    HOT for (u64 n = first; n < end; n++) {
         u32 prefix = (u32)prefix_of(&run, own.keys[n]);
         lower[prefix & mask]++;
         upper[prefix >> bits]++;
@@ -91,6 +111,14 @@ INLINE void sort_leaf(Buffers own, Buffers spare, u32 first, u32 end) {
         first = take_ties(&runs[depth - 1], own.keys);
         end = runs[depth - 1].next;
     }
+}
+
+INLINE void deliver_leaf(Sink sink, Buffers own, u32 at, u32 end) {
+    for (; !STABLE && !sink.encoded && end - at >= LANES; at += LANES) {
+        VALUE(Key) pack = *(GLOBAL const KeyPack *)(own.keys + at);
+        *(GLOBAL KeyPack *)(sink.keys + at) = decode(pack, sink.flip);
+    }
+    for (; at < end; at++) deliver(sink, at, own.keys[at], STABLE ? own.payloads[at] : 0);
 }
 
 INLINE void load_rows(PARAMETERS, Buffers own, Key flip, u32 first, u32 end, u32 length) {
@@ -143,7 +171,6 @@ KERNEL sort_leaves(LEAF_PARAMETERS) {
     for (u32 number = top; number < bottom; number++) {
         Leaf leaf = FUSED ? (Leaf){number * length, length} : leaves[number];
         if (number >= sorted) sort_leaf(own, spare, leaf.start, leaf.start + leaf.size);
-        for (u32 at = leaf.start; at < leaf.start + leaf.size; at++)
-            deliver(LEAF_SINK, at, own.keys[at], STABLE ? own.payloads[at] : 0);
+        deliver_leaf(LEAF_SINK, own, leaf.start, leaf.start + leaf.size);
     }
 }
