@@ -18,7 +18,7 @@
 
 typedef struct {
     union {
-        uint4 quads[TILE / 4 + 8];
+        uint4 quads[(TILE > BUCKETS ? TILE : BUCKETS) / 4 + 8];
         u32 words[TILE + 32];
         u32 starts[BUCKETS + 32]; /* first counts; the last are for what is past the end */
         Ranking ranking;
