@@ -101,8 +101,10 @@ static lcl_status await(Event *event) {
 
 /* Work that failed has ended too. */
 static bool has_happened(Event *event) {
-    cl_int state = CL_COMPLETE;
-    clGetEventInfo((cl_event)event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    cl_int state;
+    if (clGetEventInfo((cl_event)event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
+                       NULL) != CL_SUCCESS)
+        return await(event) == LCL_OK;
     return state <= CL_COMPLETE;
 }
 

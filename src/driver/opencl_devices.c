@@ -21,48 +21,60 @@ static void platform_text(cl_platform_id platform, cl_platform_info name, char *
     snprintf(text, (size_t)size, "%.*s", size - 1, whole);
 }
 
-static uint64_t device_number(cl_device_id device, cl_device_info name) {
+typedef struct {
+    cl_device_id id;
+    bool failed; /* to answer some question */
+} Asked;
+
+static void ask(Asked *asked, cl_device_info name, size_t bytes, void *answer) {
+    asked->failed |= clGetDeviceInfo(asked->id, name, bytes, answer, NULL) != CL_SUCCESS;
+}
+
+static uint64_t device_number(Asked *asked, cl_device_info name) {
     uint64_t number = 0;
-    clGetDeviceInfo(device, name, sizeof number, &number, NULL);
+    ask(asked, name, sizeof number, &number);
     return number;
 }
 
-static bool has_extension(cl_device_id device, const char *name) {
+static bool has_extension(Asked *asked, const char *name) {
     char extensions[16384] = "";
-    clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL);
+    ask(asked, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions);
     return strstr(extensions, name) != NULL;
 }
 
-static void name_device(Device *device, cl_platform_id platform, cl_device_id id) {
+static void name_device(Device *device, cl_platform_id platform, Asked *asked) {
     char name[1024] = "", driver[1024] = "", version[128];
-    clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof name, name, NULL);
-    clGetDeviceInfo(id, CL_DRIVER_VERSION, sizeof driver, driver, NULL);
+    ask(asked, CL_DEVICE_NAME, sizeof name, name);
+    ask(asked, CL_DRIVER_VERSION, sizeof driver, driver);
     platform_text(platform, CL_PLATFORM_VERSION, version, sizeof version);
     platform_text(platform, CL_PLATFORM_NAME, device->info.platform, sizeof device->info.platform);
     snprintf(device->info.name, sizeof device->info.name, "%.127s", name);
     snprintf(device->version, sizeof device->version, "%s; %.120s", version, driver);
 }
 
-static Device describe(cl_platform_id platform, cl_device_id id) {
-    Device device = {.driver = &lcx_opencl_driver, .handle = id, .has_opencl = true};
-    name_device(&device, platform, id);
-    device.is_gpu = (device_number(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
+static Device describe(cl_platform_id platform, Asked *asked) {
+    Device device = {.driver = &lcx_opencl_driver, .handle = asked->id, .has_opencl = true};
+    name_device(&device, platform, asked);
+    device.is_gpu = (device_number(asked, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
     device.info.type = device.is_gpu ? "gpu" : "cpu";
-    device.info.memory = device_number(id, CL_DEVICE_GLOBAL_MEM_SIZE);
-    device.info.max_alloc = device_number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    device.info.compute_units = (int)device_number(id, CL_DEVICE_MAX_COMPUTE_UNITS);
-    device.info.fp64 = has_extension(id, "cl_khr_fp64");
-    device.shares_host_memory = device_number(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
-    device.has_atomics64 = has_extension(id, "cl_khr_int64_base_atomics");
-    device.rounds_correctly =
-        (device_number(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-    device.max_group = (int)device_number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    device.info.memory = device_number(asked, CL_DEVICE_GLOBAL_MEM_SIZE);
+    device.info.max_alloc = device_number(asked, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    device.info.compute_units = (int)device_number(asked, CL_DEVICE_MAX_COMPUTE_UNITS);
+    device.info.fp64 = has_extension(asked, "cl_khr_fp64");
+    /* Later versions of OpenCL need not answer this. */
+    device.shares_host_memory =
+        device_number(&(Asked){asked->id}, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
+    device.has_atomics64 = has_extension(asked, "cl_khr_int64_base_atomics");
+    device.rounds_correctly = (device_number(asked, CL_DEVICE_SINGLE_FP_CONFIG) &
+                               CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+    device.max_group = (int)device_number(asked, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     device.is_simulated = strcmp(device.info.platform, "Oclgrind") == 0;
     device.local_bytes =
-        (int)smaller((int64_t)device_number(id, CL_DEVICE_LOCAL_MEM_SIZE), 1 << 20);
+        (int)smaller((int64_t)device_number(asked, CL_DEVICE_LOCAL_MEM_SIZE), 1 << 20);
     const cl_device_info compute_capability = 0x4000; /* CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV */
-    uint64_t generation =
-        has_extension(id, "cl_nv_compiler_options") ? device_number(id, compute_capability) : 0;
+    uint64_t generation = has_extension(asked, "cl_nv_compiler_options")
+                              ? device_number(asked, compute_capability)
+                              : 0;
     device.has_ptx = generation >= 7;
     device.has_redux = generation >= 8;
     /* Hopper reports 48 KiB, and has room for two groups of this much. */
@@ -84,6 +96,7 @@ int lcx_opencl_platforms(lcl_platform_info *platforms, int capacity) {
     return count;
 }
 
+/* A device that can't describe itself is left out, since a guess could change its results. */
 int lcx_opencl_devices(Device *devices, int capacity) {
     cl_platform_id platforms[MAX_PLATFORMS];
     int count = 0;
@@ -93,8 +106,11 @@ int lcx_opencl_devices(Device *devices, int capacity) {
         cl_uint found = 0;
         if (clGetDeviceIDs(platforms[platform], CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &found))
             continue;
-        for (int n = 0; n < smaller(found, MAX_DEVICES) && count < capacity; n++)
-            devices[count++] = describe(platforms[platform], ids[n]);
+        for (int n = 0; n < smaller(found, MAX_DEVICES) && count < capacity; n++) {
+            Asked asked = {ids[n]};
+            devices[count] = describe(platforms[platform], &asked);
+            count += !asked.failed;
+        }
     }
     lcx_signals_restore();
     return count;
