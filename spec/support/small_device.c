@@ -78,8 +78,10 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               cl_uint wait_count, const cl_event *waits, cl_event *event) {
     size_t items = 1;
     cl_ulong local_bytes = 0;
+    cl_device_id device = NULL;
+    clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
     for (cl_uint axis = 0; group && axis < axes; axis++) items *= group[axis];
-    clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes,
+    clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes,
                              &local_bytes, NULL);
     if (items > MAX_GROUP) return CL_INVALID_WORK_GROUP_SIZE;
     if (local_bytes > LOCAL_BYTES) return CL_OUT_OF_RESOURCES;

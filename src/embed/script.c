@@ -142,9 +142,19 @@ static int print_line(lua_State *L) {
     return 0;
 }
 
+/* Lua makes its buffers' metatable at first use, and a memory error then would break it for good.
+ */
+static void prepare_buffers(lua_State *L) {
+    luaL_Buffer buffer;
+    luaL_buffinitsize(L, &buffer, sizeof buffer.init + 1);
+    luaL_pushresult(&buffer);
+    lua_pop(L, 1);
+}
+
 static int open_libraries(lua_State *L) {
     lcl_script *script = script_of(L);
     const lcl_script_options *options = &script->options;
+    prepare_buffers(L);
     script->module = lcx_host_module(L, NULL);
     if (options->trusted) {
         luaL_openlibs(L);
