@@ -86,25 +86,30 @@ end)
 
 describe("a streamed save", function()
   -- Runs a shell command around luacl, whose save must fail and leave the old file.
-  local function fails_to_save(shell, size, message)
+  local function fails_to_save(shell, message, name, arguments)
     local folder <close> = process.folder()
-    local path = folder:write("old.npy", "old")
-    local code = ([[print(pcall(cl.save, %q, cl.arange(%s, "int32"))) print(cl.arange(4):sum())]])
-      :format(path, size)
+    local path, save = folder:write(name, "old"), name:find "csv" and "write_csv" or "save"
+    local code = ("print(pcall(cl.%s, %q, %s)) print(cl.arange(4):sum())")
+      :format(save, path, arguments)
     local command = { "bash", "-c", shell, folder.path, process.luacl_path, "-e", code }
     local output = process.output(command, { environment = { LUACL_MEMORY_LIMIT = "64K" } })
-    check.mentions(output, "false", "save", message, "\n6\n")
-    assert.same({ { "old.npy" }, "old" }, { folder:list(), process.read(path) })
+    check.mentions(output, "false", save, message, "\n6\n")
+    assert.same({ { name }, "old" }, { folder:list(), process.read(path) })
   end
 
   it("that finds no room leaves the old file and the context", function()
-    fails_to_save([[trap "" XFSZ; ulimit -f 20000; exec "$@"]], "1e7", "too large")
+    fails_to_save([[trap "" XFSZ; ulimit -f 20000; exec "$@"]], "too large", "old.npy",
+      "cl.arange(1e7, 'int32')")
   end)
 
   it("that is interrupted does too", function()
-    fails_to_save([[
+    local shell = [[
       (until ls -l /proc/$$/fd | grep -qF "$0/"; do sleep 0.01; done; kill -INT $$) &
-      exec env --default-signal=INT "$@"]], "1e9", "interrupted")
+      exec env --default-signal=INT "$@"]]
+    fails_to_save(shell, "interrupted", "old.npy", "cl.arange(1e9, 'int32')")
+    for _, name in ipairs { "old.npz", "old.csv" } do
+      fails_to_save(shell, "interrupted", name, "{ x = cl.arange(1e9, 'int32') }")
+    end
   end)
 end)
 

@@ -3,6 +3,7 @@
 #include "base/workers.h"
 #include "io/csv.h"
 #include "io/npy.h"
+#include "runtime/watch.h"
 
 #include <csv.h>
 #include <stdlib.h>
@@ -120,11 +121,15 @@ static lcl_status write_table(Writer *writer, Replacement *file) {
     writer->elements = lcx_allocate((size_t)(writer->batch_rows * count * ELEMENT_BYTES));
     if (!writer->elements) return lcx_failure();
     TRY(write_header(writer, file));
-    for (; writer->first < rows; writer->first = writer->end) {
+    Progress progress;
+    lcx_progress_begin(&progress, "write_csv", (double)rows);
+    lcl_status status = LCL_OK;
+    for (; writer->first < rows && status == LCL_OK; writer->first = writer->end) {
         writer->end = smaller(writer->first + writer->batch_rows, rows);
-        TRY(write_batch(writer, file));
+        status = write_batch(writer, file);
+        if (status == LCL_OK) status = lcx_progress_add(&progress, (double)writer->batch_rows);
     }
-    return LCL_OK;
+    return lcx_progress_end(&progress, status);
 }
 
 static lcl_status check_column(const lcl_column *column, const lcl_column *first) {

@@ -6,6 +6,7 @@
 #include "io/npy.h"
 #include "io/npy_header.h"
 #include "io/table.h"
+#include "runtime/watch.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -140,6 +141,7 @@ lcl_table *lcl_load_npz(lcl_context *context, const char *path, const char *cons
 
 typedef struct {
     char *piece;        /* PIECE_BYTES */
+    Progress *progress; /* in elements */
     size_t held, given; /* of its bytes */
     int64_t next;       /* element */
     lcl_status status;
@@ -162,6 +164,8 @@ static zip_int64_t give_bytes(const Member *member, void *data, size_t wanted) {
         int64_t start = saver->next;
         saver->next = smaller(start + PIECE_BYTES / element_bytes(member), lcl_size(member->flat));
         saver->status = lcx_read_range(member->flat, start, saver->next, saver->piece);
+        if (saver->status == LCL_OK)
+            saver->status = lcx_progress_add(saver->progress, (double)(saver->next - start));
         if (saver->status != LCL_OK) return -1;
         saver->held = (size_t)((saver->next - start) * element_bytes(member));
         saver->given = 0;
@@ -178,7 +182,8 @@ static zip_int64_t serve_member(void *state, void *data, zip_uint64_t bytes,
     switch (command) {
     case ZIP_SOURCE_SUPPORTS: return ZIP_SOURCE_SUPPORTS_READABLE;
     case ZIP_SOURCE_OPEN:
-        *member->saver = (Saver){member->saver->piece, .held = member->header_bytes};
+        *member->saver =
+            (Saver){member->saver->piece, member->saver->progress, .held = member->header_bytes};
         memcpy(member->saver->piece, member->header, member->header_bytes);
         return 0;
     case ZIP_SOURCE_READ: return give_bytes(member, data, bytes);
@@ -255,13 +260,22 @@ static lcl_status write_archive(FILE *file, const lcl_table *table, bool compres
     return status;
 }
 
+static double count_elements(const lcl_table *table) {
+    double count = 0;
+    for (int n = 0; n < table->count; n++)
+        if (table->columns[n].array) count += (double)lcl_size(table->columns[n].array);
+    return count;
+}
+
 static lcl_status save_archive(const char *path, const lcl_table *table, bool compress) {
     Replacement file;
     TRY(lcx_table_check(table));
     TRY(lcx_replacement_begin(&file, path));
     if (!replacement_is_regular(&file))
         return lcx_replacement_end(&file, lcx_fail(LCL_FILE_ERROR, "it is not a regular file"));
-    Saver saver = {lcx_allocate(PIECE_BYTES)};
+    Progress progress;
+    lcx_progress_begin(&progress, "save", count_elements(table));
+    Saver saver = {lcx_allocate(PIECE_BYTES), &progress};
     Member *members = lcx_allocate_zeroed((size_t)table->count * sizeof *members);
     lcl_scope scope = lcl_scope_begin();
     lcl_status status = saver.piece && members
@@ -271,7 +285,7 @@ static lcl_status save_archive(const char *path, const lcl_table *table, bool co
     for (int n = 0; members && n < table->count; n++) free(members[n].header);
     free(members);
     free(saver.piece);
-    return lcx_replacement_end(&file, status);
+    return lcx_replacement_end(&file, lcx_progress_end(&progress, status));
 }
 
 lcl_status lcl_save_npz(const char *path, const lcl_table *table, bool compress) {
