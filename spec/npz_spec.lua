@@ -84,6 +84,7 @@ describe("saving .npz", function()
       check.raises(function() cl.save(path, value) end, "save", ...)
     end
     fails(cl.array { 1 }, "by name")
+    check.raises(function() cl.save(folder:file "a.csv", { 1 }) end, "save", "write_csv")
     fails({ 1, 2 }, "name must be a string")
     fails({}, "empty")
     fails({ a = { "text" } }, "'a' holds text")

@@ -177,12 +177,14 @@ static Row uncommented(const Survey *survey, Row row) {
     return (Row){row.cells + 2, row.count - own_cell, row.line};
 }
 
-static lcl_status refuse_width(const Row *row, int width) {
+static lcl_status refuse_width(const Row *row, int width, char separator) {
     int count = row->count < width ? row->count : filled_width(row);
+    bool may_be_one_column = separator == ',' && count + width == 3;
     return lcx_fail(LCL_FILE_ERROR,
                     "line %u has %d cell%s, and the table has %d column%s; mend the line, or give "
-                    "`separator` or `skip`",
-                    row->line, count, count == 1 ? "" : "s", width, width == 1 ? "" : "s");
+                    "`separator` or `skip`%s",
+                    row->line, count, count == 1 ? "" : "s", width, width == 1 ? "" : "s",
+                    may_be_one_column ? ", or `decimal` if these are decimal commas" : "");
 }
 
 /* Nothing names the columns above row `first`, which looks like data. */
@@ -190,7 +192,7 @@ static lcl_status check_headless(const Survey *survey, int first) {
     const Row *row = &survey->grid->rows[first];
     for (const Row *above = row - 1; above >= survey->grid->rows; above--) {
         if (!fits(above, survey->width) && !is_comment(above))
-            return refuse_width(above, survey->width);
+            return refuse_width(above, survey->width, survey->separator);
         if (fits(above, survey->width) && !is_note(above, survey->separator)) row = above;
     }
     if (!fits(row, survey->width)) return LCL_OK; /* keep_data drops or refuses it */
@@ -257,7 +259,7 @@ static lcl_status keep_data(Grid *grid, int header, char separator, CsvLayout *l
     Row *kept = row;
     for (layout->rows = row; row < end; row++) {
         if (fits(row, layout->width)) *kept++ = *row;
-        else if (!is_comment(row)) return refuse_width(row, layout->width);
+        else if (!is_comment(row)) return refuse_width(row, layout->width, separator);
     }
     layout->count = kept - layout->rows;
     return LCL_OK;

@@ -136,10 +136,12 @@ static lcl_table check_table(const Call *call, int index, int listed) {
 
 /* NumPy's files */
 
-static bool is_archive(const char *path) {
+static bool has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ".npz") == 0;
+    return dot && strcasecmp(dot, extension) == 0;
 }
+
+static bool is_archive(const char *path) { return has_extension(path, ".npz"); }
 
 static int load_archive(const Call *call, const char *path) {
     lcx_check_options(call, 2, KEYS("names"));
@@ -158,6 +160,9 @@ static int load_file(const Call *call) {
 
 static int save_file(const Call *call) {
     const char *path = lcx_check_string(call, 1, "the path");
+    if (has_extension(path, ".csv") || has_extension(path, ".png"))
+        lcx_raise(call, "writes only NumPy's files; use %s for %s",
+                  has_extension(path, ".csv") ? "write_csv" : "write_image", path);
     if (!is_archive(path)) {
         if (!lua_isnil(call->L, 3)) lcx_raise(call, "only a .npz file takes options");
         return lcl_save(path, lcx_check_array(call, 2)) == LCL_OK ? 0 : FAILED;
