@@ -139,6 +139,40 @@ describe("under a limit that forces tiles", function()
     end)
   end)
 
+  thorough("scatters, searches and counts that reach all of a large table are the same", function()
+    same_under_limit(function()
+      local v, m, at = noise(150001), noise { 2000, 100 }, cl.arange(70000) * 7919 % 150001 + 1
+      local sorted = cl.arange(150001, "int32") // 7
+      v[at] = v:slice(1, #at)
+      m:scatter_add(cl.array { -1, 1, 2000 }, m[1])
+      check.raises(function() v[at] = noise(1000)[at] end, "out of range")
+      return {
+        v = v, m = m, counts = at:bincount(), left = sorted:searchsorted(at - 9),
+        right = sorted:searchsorted(at - 9, { side = "right" }),
+      }
+    end)
+  end)
+
+  thorough("statements that keep to their own elements are the same", function()
+    same_under_limit(function()
+      local m, out = noise { 301, 517 }, noise { 517, 301 }
+      cl.elementwise "out[i] += m[i] * row[i] + few[i % 3] * i;" {
+        out = out.T, m = m, row = noise(517), few = noise(3),
+      }
+      return { out = out }
+    end)
+  end)
+
+  thorough("a convolution by transforms takes long lines in parts", function()
+    local function compute()
+      local v = noise(9001, "float64")
+      return v:convolve(v:slice(1, 3000), { method = "fft" }):round():totable()
+    end
+    local expected = compute()
+    local _ <close> = check.context { memory_limit = LIMIT }
+    assert.same(expected, compute())
+  end)
+
   thorough("sorts are the same", function()
     same_under_limit(function()
       local v = noise(100003)
@@ -172,8 +206,10 @@ describe("under a limit that forces tiles", function()
   it("what can't be tiled is refused with its sizes, and loses nothing", function()
     local _ <close> = check.context { memory_limit = LIMIT }
     local v = cl.arange(131072):eval()
-    check.raises(function() v[cl.array { 1, 131072 }] = 0 end, "1.0 MiB", "limit of 0.2 MiB")
-    check.raises(function() return cl.searchsorted(v, { 5 }):item() end, "1.0 MiB", "one piece")
+    for _, text in ipairs { "v[i] = v[0];", "*(&v[i] + 1) = 0;", "{ int i = 9; v[i] = 0; }" } do
+      check.raises(function() cl.elementwise(text)({ v = v }, { size = 9 }) end, "1.0 MiB",
+        "one piece", "0.2 MiB")
+    end
     check.raises(function() return cl.zeros(2 ^ 50):eval() end, "out of memory", "host can hold")
     assert.equal(131072 * 131071 // 2, v:sum())
   end)

@@ -1,4 +1,5 @@
 /* Counting elements by bin. The static functions are called within a scope. */
+#include "algorithm/parts.h"
 #include "algorithm/passes.h"
 
 #include <float.h>
@@ -40,10 +41,24 @@ static lcl_array *count_part(const lcl_array *line, int64_t bins, const lcl_arra
                    &down_columns);
 }
 
+/* The counters and edges of a pass must fit beside a batch. */
+static bool are_too_many(lcl_context *context, int64_t bins) {
+    return bins > lcx_largest_table(context) / 48;
+}
+
+/* The number -1 is in no bin, and so counts in a spare one at the end. */
+static lcl_array *count_by_scatter(const lcl_array *line, int64_t bins) {
+    lcl_array *counts = lcl_zeros(line->context, LCL_INT64, 1, (int64_t[]){bins + 1});
+    return lcl_scatter_add(counts, line, lcl_integer(1), 0) == LCL_OK
+               ? lcl_copy(line_of(counts, 0, bins))
+               : NULL;
+}
+
 /* The elements in each bin. Without `edges`, they are the bins' numbers. */
 static lcl_array *count(const lcl_array *array, int64_t bins, const lcl_array *edges) {
     lcl_array *line = lcl_flatten(array);
     if (!line) return NULL;
+    if (!edges && are_too_many(line->context, bins)) return count_by_scatter(line, bins);
     lcl_array *counts = lcl_zeros(line->context, LCL_INT64, 1, (int64_t[]){bins + 1});
     int64_t size = lcl_size(line), each = (int64_t)lcl_dtype_size(line->node->dtype);
     int64_t batch = smaller(lcx_batch(line->context, each, each), MOST_COUNTED);
@@ -56,6 +71,12 @@ static lcl_array *count(const lcl_array *array, int64_t bins, const lcl_array *e
     }
     lcx_progress_end(&progress, LCL_OK);
     return lcl_copy(line_of(counts, 0, bins));
+}
+
+static lcl_array *count_between(const lcl_array *array, const lcl_array *edges, int64_t bins) {
+    lcl_array *after = lcl_searchsorted(line_of(edges, 0, bins), array, true, -1);
+    return count(lcl_where(lcl_le(array, lcl_select(edges, 0, bins)), after, lcl_integer(-1)), bins,
+                 NULL);
 }
 
 static lcl_status find_range(const lcl_array *array, lcl_value *least, lcl_value *greatest) {
@@ -105,7 +126,10 @@ static void histogram(const lcl_array *array, int64_t bins, const double *given,
     lcl_dtype dtype =
         is_float(array->node->dtype) ? array->node->dtype : context_widest_float(array->context);
     lcl_array *edges = make_edges(array->context, dtype, bins, range);
-    results[0] = edges ? count(lcl_astype(array, dtype), bins, edges) : NULL;
+    if (!edges) return;
+    array = lcl_astype(array, dtype);
+    results[0] = are_too_many(edges->context, bins) ? count_between(array, edges, bins)
+                                                    : count(array, bins, edges);
     results[1] = line_of(edges, 0, bins + 1);
 }
 
@@ -126,9 +150,7 @@ static lcl_array *histogram_between(const lcl_array *array, const lcl_array *edg
     if (lcl_item(lcl_is_sorted(edges, 0, false), &ascends) != LCL_OK) return NULL;
     if (bins < 1 || bins > LCL_MAX_BINS || !ascends.as.integer)
         return lcx_refuse("histogram: the edges must ascend, and be at least two");
-    lcl_array *after = lcl_searchsorted(line_of(edges, 0, bins), array, true, -1);
-    return count(lcl_where(lcl_le(array, lcl_select(edges, 0, -1)), after, lcl_integer(-1)), bins,
-                 NULL);
+    return count_between(array, edges, bins);
 }
 
 lcl_array *lcl_histogram_between(const lcl_array *array, const lcl_array *edges) {

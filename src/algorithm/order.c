@@ -1,5 +1,6 @@
 /* Sorting along an axis, and searching what is sorted. The static functions are called within a
  * scope. */
+#include "algorithm/parts.h"
 #include "algorithm/sorter.h"
 
 static lcl_array *as_rows(const lcl_array *array, int axis) {
@@ -123,7 +124,34 @@ lcl_array *lcl_merge(const lcl_array *a, const lcl_array *b) {
                             lcl_sort(lcl_concat((const lcl_array *[]){a, b}, 2, 0), 0, false));
 }
 
+typedef struct {
+    const lcl_array *sorted, *values;
+    bool right;
+    lcl_array *places;
+} Search;
+
+static lcl_array *search(const lcl_array *sorted, const lcl_array *values, bool right);
+
+static lcl_status search_part(void *data, int64_t start, int64_t end, const lcl_array *mask) {
+    const Search *task = data;
+    lcl_array *within = search(line_of(task->sorted, start, end), task->values, task->right);
+    return lcl_assign(task->places,
+                      lcl_where(mask, lcl_add(within, lcl_integer(start)), task->places));
+}
+
+/* The last element of each part but the last says which part a value belongs in. */
+static lcl_array *search_in_parts(Search task, int64_t part_size) {
+    int64_t size = lcl_size(task.sorted);
+    lcl_array *numbers = search(lcl_slice(task.sorted, 0, part_size - 1, size - 1, part_size),
+                                task.values, task.right);
+    task.places = lcl_zeros(task.sorted->context, LCL_INT64, task.values->layout.ndim,
+                            task.values->layout.shape);
+    Parts parts = {"searchsorted", size, part_size, search_part, &task};
+    return lcx_visit_parts(&parts, numbers) == LCL_OK ? task.places : NULL;
+}
+
 static lcl_array *search(const lcl_array *sorted, const lcl_array *values, bool right) {
+    if (!sorted) return NULL;
     lcl_context *context = sorted->context;
     lcl_dtype dtype = sorted->node->dtype;
     if (values && !values->node) {
@@ -138,6 +166,9 @@ static lcl_array *search(const lcl_array *sorted, const lcl_array *values, bool 
     if (lcl_size(sorted) == 0)
         return lcl_zeros(context, LCL_INT64, values->layout.ndim, values->layout.shape);
     dtype = lcx_common_dtype(context, dtype, values->node->dtype);
+    int64_t part_size = larger(lcx_largest_table(context) / (int64_t)lcl_dtype_size(dtype), 2);
+    if (lcl_size(sorted) > part_size)
+        return search_in_parts((Search){sorted, values, right}, part_size);
     bool whole =
         lcx_layout_is_contiguous(&sorted->layout) && lcl_size(sorted) == sorted->node->size;
     if (!whole || dtype != sorted->node->dtype) sorted = lcl_astype(sorted, dtype);

@@ -86,6 +86,13 @@ lcl_status lcx_check_bytes(const lcl_array *array, size_t bytes, const char *nam
 /* Whether evaluating the array's node leaves its elements side by side, and computes no others. */
 bool lcx_is_in_order(const lcl_array *array);
 
+/* A copy node that holds `values` in the shape and type of `place`. Call it within a scope. */
+lcl_array *lcx_conform(const lcl_array *values, const lcl_array *place, const char *name);
+
+/* Writes or adds where `place`, a new copy or gather, would read. Call it within a scope. */
+lcl_status lcx_write_place(lcl_array *place, const lcl_array *values, bool adding,
+                           const char *name);
+
 typedef lcl_status PieceTaker(void *data, const void *piece, size_t bytes);
 
 /* Evaluates an array, and gives `take` its row-major bytes a few MiB at a time. */

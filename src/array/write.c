@@ -1,8 +1,7 @@
-/* Writing views and indexed rows. The static functions are called within a scope. */
+/* Writing arrays and views. */
 #include "array/handle.h"
 
-/* A copy node that holds `values` in the shape and type of `place`. */
-static lcl_array *conform(const lcl_array *values, const lcl_array *place, const char *name) {
+lcl_array *lcx_conform(const lcl_array *values, const lcl_array *place, const char *name) {
     if (!values || !place) return NULL;
     const Layout *shape = &place->layout;
     if (!values->node) {
@@ -24,9 +23,9 @@ static lcl_array *conform(const lcl_array *values, const lcl_array *place, const
     return lcl_astype(lcx_view(values, &layout), place->node->dtype);
 }
 
-static lcl_status write_place(lcl_array *place, const lcl_array *values, bool adding,
-                              const char *name) {
-    lcl_array *value = conform(values, place, name);
+lcl_status lcx_write_place(lcl_array *place, const lcl_array *values, bool adding,
+                           const char *name) {
+    lcl_array *value = lcx_conform(values, place, name);
     if (!value) return lcx_failure();
     context_lock(place->context);
     lcl_status status = lcx_write(place->context, place->node, value->node, adding);
@@ -37,39 +36,9 @@ static lcl_status write_place(lcl_array *place, const lcl_array *values, bool ad
 lcl_status lcl_assign(lcl_array *array, const lcl_array *values) {
     if (!lcx_is_writable(array, "assign")) return lcx_failure();
     lcl_scope scope = lcl_scope_begin();
-    lcl_status status = write_place(lcl_copy(array), values, false, "assign");
+    lcl_status status = lcx_write_place(lcl_copy(array), values, false, "assign");
     lcl_scope_end(scope);
     return status;
-}
-
-/* Gathers from a constant, which checks each index and reads nothing else. */
-static lcl_status check_indices(const lcl_array *array, const lcl_array *indices, int origin) {
-    lcl_array *rows = lcl_zeros(array->context, LCL_BOOL, 1, array->layout.shape);
-    lcl_value ignored;
-    return lcl_item(lcl_any(lcl_take(rows, indices, 0, origin), NULL), &ignored);
-}
-
-static lcl_status scatter(lcl_array *array, const lcl_array *indices, const lcl_array *values,
-                          int origin, bool adding) {
-    const char *name = adding ? "scatter_add" : "assign";
-    if (!lcx_is_writable(array, name)) return lcx_failure();
-    lcl_scope scope = lcl_scope_begin();
-    lcl_array *place = lcl_take(array, indices, 0, origin);
-    lcl_status status = place && check_indices(array, indices, origin) == LCL_OK
-                            ? write_place(place, values, adding, name)
-                            : lcx_blame(name);
-    lcl_scope_end(scope);
-    return status;
-}
-
-lcl_status lcl_scatter(lcl_array *array, const lcl_array *indices, const lcl_array *values,
-                       int origin) {
-    return scatter(array, indices, values, origin, false);
-}
-
-lcl_status lcl_scatter_add(lcl_array *array, const lcl_array *indices, const lcl_array *values,
-                           int origin) {
-    return scatter(array, indices, values, origin, true);
 }
 
 static lcl_status start_write(lcl_array *array, const void *data, size_t bytes) {

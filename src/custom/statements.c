@@ -1,7 +1,7 @@
 /* lcl_elementwise: statements as the body of a loop. How they use each array is read from their
  * text. An array that is not seen to be written is const, so the compiler refuses what was missed.
  */
-#include "array/handle.h"
+#include "algorithm/passes.h"
 #include "base/words.h"
 
 #include <stdlib.h>
@@ -47,13 +47,16 @@ static void note_use(Usage *usage, const char *after, bool exposed) {
     usage->written |= exposed || *open != '[' || is_assignment(skip_blanks(past_brackets(open)));
 }
 
+static int token_length(const char *at) {
+    if (word_length(at)) return word_length(at);
+    return is_step(at) || strncmp(at, "&&", 2) == 0 ? 2 : 1;
+}
+
 static Usage find_usage(const char *text, const char *name) {
     Usage usage = {0};
     bool exposed = false, after_value = false, is_member = false;
     for (const char *at = skip_blanks(text); *at;) {
-        int length = word_length(at)                            ? word_length(at)
-                     : is_step(at) || strncmp(at, "&&", 2) == 0 ? 2
-                                                                : 1;
+        int length = token_length(at);
         if (is_word(at, length, name) && !is_member) note_use(&usage, at + length, exposed);
         exposed = is_step(at) || (*at == '&' && length == 1 && !after_value);
         after_value = word_length(at) || *at == ']';
@@ -150,17 +153,135 @@ static lcl_status find_usages(Statements *all, const char *text, const char *pre
     return LCL_OK;
 }
 
-static lcl_status run(const Statements *all, const char *text, const char *preamble, int64_t size) {
+/* `prologue` declares `i`, and has no line end. */
+static lcl_function *define(const Statements *all, const char *prologue, const char *text,
+                            const char *preamble) {
     Text body = {0};
-    lcx_text_add(&body, "const long i = column_; %s\n;", text);
-    if (!lcx_text_finish(&body)) return lcx_failure();
+    lcx_text_add(&body, "%s %s\n;", prologue, text);
+    if (!lcx_text_finish(&body)) return NULL;
     lcl_function *function = lcl_define_typed(&(lcl_definition){
         NAME, preamble, body.data, all->parameters, .parameter_count = all->count, .is_loop = true,
         .cost = has_word(text, "for") || has_word(text, "while")
                     ? 0
                     : (int)smaller((int64_t)strlen(text) / 2 + 1, HEAVY_COST)});
     free(body.data);
+    return function;
+}
+
+static lcl_status run(const Statements *all, const char *text, const char *preamble, int64_t size) {
+    lcl_function *function = define(all, "const long i = column_;", text, preamble);
     lcl_status status = lcl_loop(all->context, function, 1, size, all->arguments, all->count);
+    lcl_function_release(function);
+    return status;
+}
+
+/* Running in parts. The arrays that are only indexed by `i` pass through the device. */
+
+static bool passes(const Statements *all, int n) {
+    return all->usages[n].at_i && !all->usages[n].elsewhere;
+}
+
+/* Whether `[i]` may lead to another element: by an address, a macro, or an `i` of the text's own.
+ */
+static bool may_stray(const char *text) {
+    bool after_value = false;
+    for (const char *at = skip_blanks(text); *at;) {
+        int length = token_length(at);
+        if (*at == '#' || (*at == '&' && length == 1 && !after_value) ||
+            (is_word(at, length, "i") && is_assignment(skip_blanks(at + 1))))
+            return true;
+        after_value = word_length(at) || *at == ']';
+        at = skip_blanks(at + length);
+    }
+    return false;
+}
+
+static bool is_aliased(const Statements *all, int n) {
+    for (int other = 0; other < all->count; other++)
+        if (other != n && all->arguments[other]->node == all->arguments[n]->node &&
+            (all->usages[n].written || all->usages[other].written))
+            return true;
+    return false;
+}
+
+/* How many turns a part has, or 0 if the statements should, or must, run whole. */
+static int64_t choose_part(const Statements *all, const char *text, const char *preamble) {
+    int64_t total = 0, largest = 0, turn_bytes = 0, widest = 1;
+    for (int n = 0; n < all->count; n++) {
+        const lcl_array *array = all->arguments[n];
+        if (!passes(all, n)) continue;
+        if (is_aliased(all, n)) return 0;
+        int64_t bytes = larger((int64_t)bytes_of(array), node_bytes(array->node)),
+                each = (int64_t)lcl_dtype_size(array->node->dtype);
+        total += smaller(bytes, MAX_ELEMENTS);
+        largest = larger(largest, bytes);
+        turn_bytes += each;
+        widest = larger(widest, each);
+    }
+    context_lock(all->context);
+    bool fits =
+        total <= lcx_device_room(all->context) && largest <= lcx_largest_shard(all->context);
+    context_unlock(all->context);
+    if (fits || all->count == LCL_MAX_PARAMETERS || may_stray(text) ||
+        (preamble && strchr(preamble, '#')))
+        return 0;
+    return lcx_batch(all->context, 2 * turn_bytes, widest);
+}
+
+/* Adds the parameter `first_`, and moves the pointers so that `i` counts from the whole's start. */
+static lcl_function *define_part(Statements *all, const char *text, const char *preamble) {
+    Text prologue = {0};
+    lcx_text_add(&prologue, "const long i = first_ + column_;");
+    for (int n = 0; n < all->count; n++)
+        if (passes(all, n)) lcx_text_add(&prologue, " %s -= first_;", all->parameters[n].name);
+    all->parameters[all->count++] = (lcl_parameter){"first_", LCL_INT64};
+    lcl_function *function =
+        lcx_text_finish(&prologue) ? define(all, prologue.data, text, preamble) : NULL;
+    free(prologue.data);
+    return function;
+}
+
+static lcl_status run_part(Statements part, const lcl_function *function, lcl_array *const *lines,
+                           int64_t start, int64_t end) {
+    for (int n = 0; n < part.count; n++)
+        if (passes(&part, n)) part.arguments[n] = lcl_copy(line_of(lines[n], start, end));
+    part.arguments[part.count - 1] = lcl_integer(start);
+    TRY(lcl_loop(part.context, function, 1, end - start, part.arguments, part.count));
+    for (int n = 0; n < part.count; n++)
+        if (passes(&part, n) && part.usages[n].written)
+            TRY(lcl_assign(line_of(lines[n], start, end), part.arguments[n]));
+    return LCL_OK;
+}
+
+static lcl_status run_in_parts(const Statements *all, const lcl_function *function, int64_t size,
+                               int64_t part_size) {
+    lcl_array *lines[LCL_MAX_PARAMETERS] = {0};
+    for (int n = 0; n < all->count; n++)
+        if (passes(all, n)) lines[n] = lcl_reshape(all->arguments[n], 1, (int64_t[]){-1});
+    lcl_status status = LCL_OK;
+    Progress progress;
+    lcx_progress_begin(&progress, NAME, (double)size);
+    for (int64_t start = 0; start < size && status == LCL_OK; start += part_size) {
+        lcl_scope scope = lcl_scope_begin();
+        status = run_part(*all, function, lines, start, smaller(start + part_size, size));
+        lcl_scope_end(scope);
+        if (status == LCL_OK) status = lcx_progress_add(&progress, (double)part_size);
+    }
+    TRY(lcx_progress_end(&progress, status));
+    for (int n = 0; n < all->count && size > 0; n++) {
+        const lcl_array *array = all->arguments[n];
+        if (lines[n] && all->usages[n].written && lines[n]->node != array->node)
+            TRY(lcl_assign(lcl_view(array),
+                           lcl_reshape(lines[n], lcl_ndim(array), lcl_shape(array))));
+    }
+    return LCL_OK;
+}
+
+static lcl_status run_any(Statements *all, const char *text, const char *preamble, int64_t size) {
+    int64_t part_size = choose_part(all, text, preamble);
+    if (part_size == 0) return run(all, text, preamble, size);
+    lcl_function *function = define_part(all, text, preamble);
+    lcl_status status = function ? run_in_parts(all, function, size, part_size) : lcx_failure();
     lcl_function_release(function);
     return status;
 }
@@ -190,7 +311,7 @@ lcl_status lcl_elementwise(const char *statements, const char *preamble, const l
     TRY(find_usages(&all, statements, preamble, values));
     lcl_scope scope = lcl_scope_begin();
     lcl_status status = fit(&all, types, &size);
-    if (status == LCL_OK) status = run(&all, statements, preamble, size);
+    if (status == LCL_OK) status = run_any(&all, statements, preamble, size);
     lcl_scope_end(scope);
     return status;
 }

@@ -27,7 +27,7 @@ static lcl_array *extend(const lcl_array *array, const Layout *kernel,
 }
 
 /* The convolution wraps round, which spoils only the places before the first whole window. */
-static lcl_array *weigh_by_transforms(const lcl_array *extended, const lcl_array *kernel) {
+static lcl_array *weigh_whole_lines(const lcl_array *extended, const lcl_array *kernel) {
     lcl_fft_options options = {0};
     for (int axis = 0; axis < kernel->layout.ndim; axis++) {
         if (kernel->layout.shape[axis] == 1) continue;
@@ -44,14 +44,46 @@ static lcl_array *weigh_by_transforms(const lcl_array *extended, const lcl_array
     return lcl_copy(sums);
 }
 
+static lcl_array *weigh_by_transforms(const lcl_array *extended, const lcl_array *kernel);
+
+/* The sums over the positions from `start` to `end` of an axis. */
+static lcl_array *weigh_part(const lcl_array *extended, int axis, int64_t start, int64_t end,
+                             const lcl_array *kernel) {
+    lcl_scope scope = lcl_scope_begin();
+    lcl_array *part = lcl_slice(extended, axis, start, end, 1);
+    lcl_array *sums = part && kernel ? weigh_by_transforms(part, kernel) : NULL;
+    return lcl_scope_return(scope, lcl_eval(&sums, 1) == LCL_OK ? sums : NULL);
+}
+
+/* Halves the results or the kernel, whichever is the longer on the axis. */
+static lcl_array *weigh_by_halves(const lcl_array *extended, const lcl_array *kernel, int axis) {
+    int64_t length = extended->layout.shape[axis], taps = kernel->layout.shape[axis];
+    int64_t places = length - taps + 1, middle = larger(places, taps) / 2;
+    if (places >= taps) {
+        const lcl_array *halves[2] = {weigh_part(extended, axis, 0, middle + taps - 1, kernel)};
+        if (halves[0]) halves[1] = weigh_part(extended, axis, middle, length, kernel);
+        return lcl_concat(halves, 2, axis);
+    }
+    lcl_array *early =
+        weigh_part(extended, axis, taps - middle, length, lcl_slice(kernel, axis, 0, middle, 1));
+    if (!early) return NULL;
+    return lcl_add(early, weigh_part(extended, axis, 0, length - middle,
+                                     lcl_slice(kernel, axis, middle, taps, 1)));
+}
+
+/* A transform needs a whole line on the device. */
+static lcl_array *weigh_by_transforms(const lcl_array *extended, const lcl_array *kernel) {
+    int64_t longest = largest_operand(kernel->context, complex_dtype(kernel->node->dtype));
+    for (int axis = 0; axis < kernel->layout.ndim; axis++)
+        if (kernel->layout.shape[axis] > 1 && extended->layout.shape[axis] > larger(longest, 64))
+            return weigh_by_halves(extended, kernel, axis);
+    return weigh_whole_lines(extended, kernel);
+}
+
 static bool transforms_pay(const lcl_array *extended, const lcl_array *kernel) {
     Layout places = places_in(extended, &kernel->layout);
     double products = (double)layout_size(&places) * (double)lcl_size(kernel);
-    bool has_long_line = false; /* which could not be transformed in parts */
-    for (int axis = 0; axis < places.ndim; axis++)
-        has_long_line |=
-            extended->layout.shape[axis] > largest_operand(kernel->context, kernel->node->dtype);
-    return !has_long_line && products > (double)kernel->context->tuning.launch_cost &&
+    return products > (double)kernel->context->tuning.launch_cost &&
            products > TRANSFORM_COST(kernel->context->tuning) * (double)lcl_size(extended) *
                           log2_up(lcl_size(extended));
 }
