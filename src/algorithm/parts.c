@@ -2,11 +2,14 @@
 
 #include "runtime/watch.h"
 
+/* The parts are counted in a table too, so with less room the cutting would never end. */
+#define SMALLEST_TABLE 4096
+
 int64_t lcx_largest_table(lcl_context *context) {
     context_lock(context);
     int64_t bytes = smaller(lcx_device_room(context) / 8 * 5, lcx_largest_shard(context));
     context_unlock(context);
-    return bytes;
+    return larger(bytes, SMALLEST_TABLE);
 }
 
 static lcl_status visit_part(const Parts *parts, const lcl_array *numbers, const lcl_array *needs,
