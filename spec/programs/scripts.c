@@ -7,8 +7,9 @@
 
 #define OK(call) EXPECT((call) == LCL_OK)
 
+/* Under the sanitizers on a busy machine, a first build can outlast the default limit. */
 static lcl_script *script_of(lcl_context *context, const char *source) {
-    lcl_script *script = lcl_script_create(context, NULL);
+    lcl_script *script = lcl_script_create(context, &(lcl_script_options){.seconds = 300});
     OK(lcl_script_load(script, "user.lua", source));
     return script;
 }

@@ -57,8 +57,9 @@ end
 
 --- Runs a program of the sanitizer build, as `output` does. Drivers keep memory until they exit,
 --- so their leaks are left out, and NVIDIA's maps the addresses that the sanitizer would protect.
+--- The leak checker can crash on the thread-local storage of a library that was loaded late.
 function process.sanitized_with(environment, name, ...)
-  environment.ASAN_OPTIONS = "protect_shadow_gap=0:use_sigaltstack=0"
+  environment.ASAN_OPTIONS = "protect_shadow_gap=0:use_sigaltstack=0:intercept_tls_get_addr=0"
   environment.LSAN_OPTIONS = "suppressions=spec/support/driver_leaks.txt:print_suppressions=0"
   return process.output({ "build/sanitize/" .. name, ... }, { environment = environment })
 end
