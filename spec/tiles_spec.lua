@@ -185,7 +185,7 @@ describe("under a limit that forces tiles", function()
     end)
   end)
 
-  shapes.oclgrind("kernels keep inside their windows", function()
+  shapes.oclgrind_in_parts("kernels keep inside their windows", function()
     local _ <close> = check.context { memory_limit = 32 << 10 }
     local m = noise { 90, 100 }
     local flat = m:flatten()

@@ -32,11 +32,11 @@ end
 
 -- Oclgrind 21.10 lacks two things that LLVM emits: `freeze`, when it optimises, and a scope marker,
 -- when it inlines. Its options aren't part of a cached kernel's key, so the cache starts empty.
-local function run_oclgrind(file, name)
+local function run_oclgrind(file, name, check)
   local folder <close> = process.folder()
   local log = folder:write("log", "")
   local oclgrind = {
-    "oclgrind", "--data-races", "--uninitialized", "--check-api", "--max-errors", 3, "--log", log,
+    "oclgrind", "--data-races", check, "--check-api", "--max-errors", 3, "--log", log,
     "--build-options", "-cl-opt-disable -Dalways_inline=noinline",
   }
   local environment = { LUACL_DEVICE = "Oclgrind", LUACL_CACHE_DIR = folder:file "cache" }
@@ -57,14 +57,17 @@ local function define(ways)
       busted.it(name .. " #gpu_shape", function() run_gpu_shape(file, name) end)
     end
     if ways.oclgrind then
-      busted.it(name .. " #oclgrind", function() run_oclgrind(file, name) end)
+      busted.it(name .. " #oclgrind", function() run_oclgrind(file, name, ways.oclgrind) end)
     end
   end
 end
 
 shapes.both = define { gpu_shape = true }
-shapes.oclgrind = define { oclgrind = true }
-shapes.all = define { gpu_shape = true, oclgrind = true }
+shapes.oclgrind = define { oclgrind = "--uninitialized" }
+shapes.all = define { gpu_shape = true, oclgrind = "--uninitialized" }
+
+-- Oclgrind can't tell what is initialised in a buffer that was uploaded in several parts.
+shapes.oclgrind_in_parts = define { oclgrind = "--data-races" }
 
 --- Each side of 2^low, 2^(low + 1), ... 2^high. Every tile's length is a power of two.
 function shapes.edges(low, high)
