@@ -16,6 +16,7 @@ typedef struct {
 static lcl_context *find_context(const Call *call) {
     lcl_context *found = NULL;
     for (int n = 0; n < call->arity; n++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Branch): it can't see the table */
         if (!call->operands[n]) {
             lcx_failure();
             return NULL;
@@ -150,18 +151,18 @@ lcl_array *lcl_apply(lcl_operation operation, const lcl_array *const *operands) 
 #define OPERANDS_1 a
 #define OPERANDS_2 a, b
 #define OPERANDS_3 a, b, c
-#define DEFINE_OPERATION(NAME, name, operands, rule, cost, complex_cost)                      \
-    lcl_array *lcl_##name(LCL_PARAMETERS_##operands) {                                        \
-        return lcl_apply(LCL_##NAME, (const lcl_array *[MAX_OPERANDS]){OPERANDS_##operands}); \
+#define DEFINE_OPERATION(NAME, name, operands, rule, cost, complex_cost)          \
+    lcl_array *lcl_##name(LCL_PARAMETERS_##operands) {                            \
+        return lcl_apply(LCL_##NAME, (const lcl_array *[]){OPERANDS_##operands}); \
     }
 LCL_FUNCTIONS(DEFINE_OPERATION)
 
 lcl_array *lcl_real_part(const lcl_array *a) {
-    return lcl_apply(LCL_REAL, (const lcl_array *[MAX_OPERANDS]){a});
+    return lcl_apply(LCL_REAL, (const lcl_array *[]){a});
 }
 
 lcl_array *lcl_imag_part(const lcl_array *a) {
-    return lcl_apply(LCL_IMAG, (const lcl_array *[MAX_OPERANDS]){a});
+    return lcl_apply(LCL_IMAG, (const lcl_array *[]){a});
 }
 
 lcl_array *lcl_astype(const lcl_array *array, lcl_dtype dtype) {
