@@ -83,9 +83,6 @@ lcl_array *lcx_stored_array(Storage *storage, lcl_dtype dtype, const Layout *sha
 /* Fails unless `bytes` is the exact size of the array's elements. */
 lcl_status lcx_check_bytes(const lcl_array *array, size_t bytes, const char *name);
 
-/* Whether evaluating the array's node leaves its elements side by side, and computes no others. */
-bool lcx_is_in_order(const lcl_array *array);
-
 /* A copy node that holds `values` in the shape and type of `place`. Call it within a scope. */
 lcl_array *lcx_conform(const lcl_array *values, const lcl_array *place, const char *name);
 

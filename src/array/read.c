@@ -36,7 +36,8 @@ char *lcl_explain(lcl_array *const *arrays, int count) {
     return NULL;
 }
 
-bool lcx_is_in_order(const lcl_array *array) {
+/* Whether evaluating the array's node leaves its elements side by side, and computes no others. */
+static bool is_in_order(const lcl_array *array) {
     context_lock(array->context);
     bool is_stored = array->node->result;
     context_unlock(array->context);
@@ -47,7 +48,7 @@ bool lcx_is_in_order(const lcl_array *array) {
 /* A view that is strided, or part of an expression, is computed on its own. */
 static lcl_status read_view(const lcl_array *array, void *data, size_t bytes, bool waits) {
     Node *node = array->node;
-    bool direct = lcx_is_in_order(array);
+    bool direct = is_in_order(array);
     size_t offset = direct ? (size_t)array->layout.offset * lcl_dtype_size(node->dtype) : 0;
     node = direct ? node_retain(node) : lcx_node_copy(node, &array->layout, node->dtype);
     lcl_status status = node ? lcx_evaluate(array->context, &node, 1) : lcx_failure();
@@ -97,7 +98,7 @@ static lcl_status pass_pieces(const lcl_array *flat, void *piece, PieceTaker *ta
 
 lcl_status lcx_read_in_pieces(const lcl_array *array, PieceTaker *take, void *data) {
     lcl_scope scope = lcl_scope_begin();
-    lcl_array *flat = lcl_flatten(lcx_is_in_order(array) ? array : lcl_copy(array));
+    lcl_array *flat = lcl_flatten(is_in_order(array) ? array : lcl_copy(array));
     void *piece = lcx_allocate_large((size_t)clamped((int64_t)bytes_of(array), 1, PIECE_BYTES));
     lcl_status status = flat && piece ? lcl_eval(&flat, 1) : lcx_failure();
     if (flat && status == LCL_OK) status = pass_pieces(flat, piece, take, data);

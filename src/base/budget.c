@@ -1,14 +1,13 @@
 #include "base/budget.h"
 
 #include "base/error.h"
+#include "base/large.h"
 #include "luacl/context.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-
-#define MIB (1024.0 * 1024.0)
 
 struct lcl_budget {
     lcl_limits limits;
@@ -81,7 +80,7 @@ lcl_status lcx_budget_fits(uint64_t bytes) {
     return lcx_fail(LCL_OUT_OF_MEMORY,
                     "out of memory: %.1f MiB are needed, and %.1f of the array memory limit of "
                     "%.1f MiB are in use",
-                    (double)bytes / MIB, (double)(limit - left) / MIB, (double)limit / MIB);
+                    in_mib(bytes), in_mib(limit - left), in_mib(limit));
 }
 
 void *lcx_allocate_charged(size_t bytes, uint64_t held) {

@@ -1,6 +1,7 @@
 #include "driver/host_device.h"
 
 #include "base/hash.h"
+#include "base/large.h"
 #include "base/workers.h"
 #include "driver/host_compiler.h"
 #include "luacl.h"
@@ -8,7 +9,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #define PLATFORM "host"
 
@@ -44,7 +44,7 @@ int lcx_host_platforms(lcl_platform_info *platforms, int capacity) {
 
 int lcx_host_devices(Device *devices, int capacity) {
     if (capacity < 1) return 0;
-    uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t memory = lcx_host_memory();
     *devices = (Device){.info = {.platform = PLATFORM,
                                  .type = "host",
                                  .memory = memory,
