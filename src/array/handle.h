@@ -90,6 +90,9 @@ lcl_array *lcx_conform(const lcl_array *values, const lcl_array *place, const ch
 lcl_status lcx_write_place(lcl_array *place, const lcl_array *values, bool adding,
                            const char *name);
 
+/* Copies out the elements of a vector from `start` up to `end`. */
+lcl_status lcx_read_range(const lcl_array *vector, int64_t start, int64_t end, void *data);
+
 typedef lcl_status PieceTaker(void *data, const void *piece, size_t bytes);
 
 /* Evaluates an array, and gives `take` its row-major bytes a few MiB at a time. */

@@ -81,17 +81,24 @@ lcl_status lcl_read_async(const lcl_array *array, void *data, size_t bytes) {
     return read_array(array, data, bytes, false);
 }
 
+lcl_status lcx_read_range(const lcl_array *vector, int64_t start, int64_t end, void *data) {
+    lcl_array *part = lcl_slice(vector, 0, start, end, 1);
+    size_t bytes = (size_t)(end - start) * lcl_dtype_size(vector->node->dtype);
+    lcl_status status = lcl_read(part, data, bytes);
+    lcl_release(part);
+    return status;
+}
+
 static lcl_status pass_pieces(const lcl_array *flat, void *piece, PieceTaker *take, void *data) {
     int64_t size = (int64_t)lcl_dtype_size(flat->node->dtype), count = lcl_size(flat);
     Progress progress;
     lcx_progress_begin(&progress, "copy", (double)count * (double)size);
     lcl_status status = LCL_OK;
     for (int64_t start = 0; start < count && status == LCL_OK; start += PIECE_BYTES / size) {
-        lcl_array *part = lcl_slice(flat, 0, start, smaller(start + PIECE_BYTES / size, count), 1);
-        status = part ? lcl_read(part, piece, bytes_of(part)) : lcx_failure();
-        if (part && status == LCL_OK) status = take(data, piece, bytes_of(part));
+        int64_t end = smaller(start + PIECE_BYTES / size, count);
+        status = lcx_read_range(flat, start, end, piece);
+        if (status == LCL_OK) status = take(data, piece, (size_t)((end - start) * size));
         if (status == LCL_OK) status = lcx_progress_add(&progress, PIECE_BYTES);
-        lcl_release(part);
     }
     return lcx_progress_end(&progress, status);
 }

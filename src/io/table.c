@@ -88,11 +88,3 @@ lcl_status lcx_table_check(const lcl_table *table) {
     free(repeated);
     return status;
 }
-
-lcl_status lcx_read_range(const lcl_array *vector, int64_t start, int64_t end, void *data) {
-    lcl_array *part = lcl_slice(vector, 0, start, end, 1);
-    size_t bytes = (size_t)(end - start) * lcl_dtype_size(vector->node->dtype);
-    lcl_status status = lcl_read(part, data, bytes);
-    lcl_release(part);
-    return status;
-}

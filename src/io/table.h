@@ -23,7 +23,4 @@ lcl_status lcx_table_find_repeats(const lcl_table *table, bool *repeated);
 /* Fails unless there are columns, and each has its own name, and an array or texts. */
 lcl_status lcx_table_check(const lcl_table *table);
 
-/* Copies out the elements of a vector from `start` up to `end`. */
-lcl_status lcx_read_range(const lcl_array *vector, int64_t start, int64_t end, void *data);
-
 #endif
